@@ -11,7 +11,7 @@ from ..store import files
 from ..store.course import Course
 from ..store.tables import Table, key, read_table
 from .lms import SYSTEMS, plain
-from .lms.base import PUBLIC_KEYS, Person, Sheet
+from .lms.base import PUBLIC_KEYS, Person, Sheet, holds_in
 from .roster import Roster, Student, folded, unpadded
 
 SPOILT_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+|\d+\.0+", re.IGNORECASE)
@@ -44,6 +44,8 @@ def enrol(roster: Roster, file: Path) -> Enrolment:
         sheet.rows = {student: person.row for student, person in listed.items()}
         sheet.participants = {person.participant: student for student, person in listed.items() if person.participant}
         sheet.times = {student: person.time for student, person in listed.items() if person.time}
+        if sheet.columns:
+            sheet.holds = {student: holds_in(table, person.line, sheet.columns) for student, person in listed.items()}
         _keep(roster, sheet)
     roster.sources = sorted({*roster.sources, files.digest(file)})
     return Enrolment(system, set(listed), listed.keys() - before, before - listed.keys())
@@ -150,6 +152,7 @@ def _keep(roster: Roster, sheet: Sheet) -> None:
             sheet.times |= {student: time for student, time in old.times.items() if student not in sheet.rows}
             sheet.rows = old.rows | sheet.rows
             sheet.participants = old.participants | sheet.participants
+            sheet.holds = (old.holds or {}) | sheet.holds if sheet.holds else old.holds
             sheet.columns = sheet.columns or old.columns
             roster.sheets.remove(old)
     roster.sheets.append(sheet)

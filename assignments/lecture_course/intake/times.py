@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from pathlib import Path
 
 from .. import CourseError
-from ..store.clock import as_stored, from_stored, read_time
+from ..store.clock import all_as_stored, from_stored
 from ..store.settings import Settings
 from ..store.tables import Table, read_table
 from .attempts import Attempt, Index
@@ -36,6 +36,7 @@ class Unknown(StrEnum):
     OTHER_UPLOAD = auto()  # the class list was not saved with the download
     EARLIER_UPLOAD = auto()  # the instructor's table seems older than the download
     NOT_NAMED = auto()  # the file is not named in the system's way
+    EXTENSION = auto()  # the class list gives an extension, and its date cannot be read
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,24 @@ def listed_times(index: Index, roster: Roster) -> dict[str, str] | None:
     return sheet.times if sheet and sheet.times else None
 
 
+def listed_extensions(index: Index, roster: Roster, settings: Settings) -> dict[str, datetime]:
+    """Return the extensions in this assignment's own class list, by student and in UTC."""
+    listed = _extensions(index, roster, settings)
+    return {student: until for student, until in listed.items() if isinstance(until, datetime)}
+
+
+def unread_extensions(index: Index, roster: Roster, settings: Settings) -> dict[str, UnknownTime]:
+    """Return the extensions in this assignment's own class list whose dates cannot be read, by student."""
+    listed = _extensions(index, roster, settings)
+    return {s: UnknownTime(Unknown.EXTENSION, t.text) for s, t in listed.items() if isinstance(t, UnknownTime)}
+
+
+def _extensions(index: Index, roster: Roster, settings: Settings) -> dict[str, datetime | UnknownTime]:
+    sheet = own_sheet(roster.sheets, index.participants)
+    written = SYSTEMS[sheet.system].extensions(sheet) if sheet else {}
+    return {student: _in_utc(stored, settings) for student, stored in all_as_stored(written).items()}
+
+
 def follow_listed_times(index: Index, roster: Roster) -> bool:
     """Tie each listed time to the latest attempt, unless an earlier one has it. Returns whether any was new."""
     changed = False
@@ -101,15 +120,15 @@ def read_times(path: Path, roster: Roster) -> dict[str, str]:
     when = table.getter(*TIME_HEADINGS)
     times: dict[str, str] = {}
     getters = [*(table.getter(*headings) for headings in plain.KEYS.values()), *map(table.getter, SYSTEM_ID_HEADINGS)]
-    for line, row in table.rows.items():
-        if not when(row).strip("-"):
-            continue
-        if read_time(when(row)) is None:
+    written = {line: when(row) for line, row in table.rows.items() if when(row).strip("-")}
+    for line, time in all_as_stored(written).items():
+        row = table.rows[line]
+        if from_stored(time) is None:
             raise CourseError(
                 f"{path.name}, line {line}: {when(row)!r} is not one date and time. Write it like 2027-02-03 23:59."
             )
         student = _student(roster, [get(row) for get in getters], f"{path.name}, line {line}")
-        times[student] = max(as_stored(when(row)), times.get(student, ""))
+        times[student] = max(time, times.get(student, ""))
     return times
 
 

@@ -31,6 +31,9 @@ class Limits(Section):
 class Assignment(Section):
     due: Time | None = None
     lms_title: Text = ""
+    lms_points: Limit | None = None
+    lms_extra_credit: bool = False
+    lms_individual_marks: bool = False
 
 
 class Category(Section):

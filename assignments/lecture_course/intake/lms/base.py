@@ -4,12 +4,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ... import CourseError
 from ...store.tables import Table, amount, key, number
 
 PUBLIC_KEYS = ("number", "username", "email")  # by which people name a student; any other key is a system's own
+
+
+class Hold(StrEnum):
+    """Why a student's mark is kept out of an import file."""
+
+    EXCUSED = auto()  # a mark would end the excusal
+    NOT_ASSIGNED = auto()
+    DRAFT = auto()
+    LOCKED = auto()
+    NOT_POINTS = auto()  # the column takes percentages, or the words of a scale
+    ABOVE_MAXIMUM = auto()  # the system takes it only with a setting of its own
+    ABOVE_WORKSHEET = auto()  # no setting makes the system take it
+    UNEQUAL_GROUP = auto()
+
+
+# What a gradebook's cell may say in place of a mark, by `key`.
+HOLDS = dict.fromkeys(["ex", "excused", "exempt", "exempted", "excluded"], Hold.EXCUSED) | {"na": Hold.NOT_ASSIGNED}
 
 
 @dataclass
@@ -49,6 +67,17 @@ class Sheet:
     rows: dict[str, dict[str, str]] = field(default_factory=dict)  # by student
     participants: dict[str, str] = field(default_factory=dict)  # students, by their ids in one assignment
     times: dict[str, str] = field(default_factory=dict)  # when each handed that one in, by `clock.as_stored`
+    holds: dict[str, dict[str, Hold]] | None = None  # by student and heading; None if the cells were not read
+
+    def hold(self, student: str, column: Column) -> Hold | None:
+        """Return what the student's cell says in place of a mark, if anything."""
+        return (self.holds or {}).get(student, {}).get(column.heading)
+
+
+def holds_in(table: Table, line: int, columns: list[Column]) -> dict[str, Hold]:
+    """Return what one row says in place of marks, by heading."""
+    cells = dict(zip(table.header, map(key, table.rows[line])))
+    return {column.heading: HOLDS[cells[column.heading]] for column in columns if cells[column.heading] in HOLDS}
 
 
 def own_sheet(sheets: list[Sheet], participants: list[str]) -> Sheet | None:
@@ -98,6 +127,10 @@ class System(ABC):
     feedback_upload = ""  # where it takes a zip of feedback, if anywhere
     file_key = "username"  # the kind of key that its file names may hold
     loose_names = False  # its pattern for file names also fits ordinary ones, so it counts only with known ids
+    takes_extra_credit = True  # by default, it keeps a mark that is above the column's points
+    shares_group_marks = False  # by default, it gives one member's mark to the whole group
+    imports_points = False  # its import file gives a new column its points
+    late_policy = "late penalty"  # what it calls its own
 
     @abstractmethod
     def recognises(self, table: Table) -> bool:
@@ -123,6 +156,18 @@ class System(ABC):
                 " export."
             )
         return sheets[0]
+
+    def hold(self, sheet: Sheet, column: Column, student: str) -> Hold | None:
+        """Return why the system's export rules out any mark for this student, if it does."""
+        return sheet.hold(student, column)
+
+    def is_draft(self, sheet: Sheet, student: str) -> bool:
+        """Return whether the system's export says that the student's upload was never submitted."""
+        return False
+
+    def extensions(self, sheet: Sheet) -> dict[str, str]:
+        """Return the deadlines that one assignment's class list gives to single students, as it writes them."""
+        return {}
 
     def feedback_name(self, return_as: str, file: str) -> str:
         """Its path in the zip for the bulk upload."""

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from ...grading.find import RECEIPT
 from ...store.tables import Table, as_csv, trimmed_amount
-from .base import Column, Entry, Person, Sheet, System, Upload, people
+from .base import Column, Entry, Hold, Person, Sheet, System, Upload, people
 
 IDENTITY = ["Last Name", "First Name", "Username", "Student ID"]
 HEADING = re.compile(
@@ -43,6 +43,11 @@ class Blackboard(System):
                 except ValueError:
                     upload.unread_time = found["time"]
                 yield upload
+
+    def hold(self, sheet: Sheet, column: Column, student: str) -> Hold | None:
+        if re.search(r"Percentage\]\s*\|\d+$", column.heading, re.IGNORECASE):
+            return Hold.NOT_POINTS
+        return super().hold(sheet, column, student)
 
     def import_file(self, sheet: Sheet, columns: list[Column], entries: dict[str, list[Entry]]) -> str:
         header = [*sheet.identity, *(column.heading for column in columns)]

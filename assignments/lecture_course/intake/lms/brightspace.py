@@ -20,6 +20,7 @@ TIME_OF_DAY = re.compile(r"(?P<date>.*\d{4}.*\s\D*)(?P<hour>\d\d?)(?:[_.]| ?h ?)
 class Brightspace(System):
     name = "Brightspace"
     feedback_upload = "Add Feedback Files"
+    takes_extra_credit = False
 
     def recognises(self, table: Table) -> bool:
         return table.has("OrgDefinedId") or table.has("Username", "End-of-Line Indicator")

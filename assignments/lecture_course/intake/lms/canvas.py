@@ -21,9 +21,14 @@ class Canvas(System):
     feedback_upload = "Re-Upload Submissions"
     file_key = "canvas"
     loose_names = True  # ann_1234_2_final.ipynb fits
+    shares_group_marks = True
+    imports_points = True
+    late_policy = "Late Policy"
 
     def recognises(self, table: Table) -> bool:
-        has_name = table.has("Student") or table.has("LastName", "FirstName", "SIS User ID")
+        # A list made by hand may have a last name, a first name, an id and a section too.
+        has_own_signs = table.column("SIS User ID", "SIS Login ID") is not None or any(_points_possible(table))
+        has_name = table.has("Student") or (table.has("LastName", "FirstName") and has_own_signs)
         return has_name and table.has("ID", "Section")
 
     def read_export(self, table: Table) -> tuple[Sheet, list[Person]]:

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from ... import CourseError
-from ...store.clock import as_stored
+from ...store.clock import all_as_stored
 from ...store.tables import Table, amount, as_csv, key
-from .base import Column, Entry, Person, Sheet, System, Upload, own_sheet, people, tails
+from . import worksheet_status
+from .base import Column, Entry, Hold, Person, Sheet, System, Upload, own_sheet, people, tails
 
 # The default group has no id.
 FILE = re.compile(r"(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_file(?:_?/|_)(?P<original>.+)")
 PARTICIPANT = re.compile(r"[^\W\d]\D+\d+")  # "Participant 12", "Teilnehmer/in12"
-HEADING = re.compile(r"Assignment: (.+) \(Real\)", re.IGNORECASE)
+HEADING = re.compile(r"(?!.* total \()(?:Assignment: )?(.+) \(Real\)", re.IGNORECASE)
 TRANSLATED_HEADING = re.compile(r"[^:]+: ?(.+) \([^()]+\)")
 TIME = re.compile(r"-|(?=.*\d{4})(?=.*\d ?[:.h時时] ?\d\d).{,80}")
 FEWEST_COLUMNS = 8  # of a worksheet
@@ -35,6 +36,7 @@ ANONYMOUS = ["participant", "teilnehmerin", "participante", "partecipante", "dee
 class Moodle(System):
     name = "Moodle"
     feedback_upload = "Upload multiple feedback files in a zip"
+    takes_extra_credit = False
 
     def recognises(self, table: Table) -> bool:
         is_gradebook = table.has(_heading(table, FIRST_NAME), _heading(table, NUMBER), _email_heading(table))
@@ -75,6 +77,19 @@ class Moodle(System):
         if len(sheets) > 1 or any(number.isdigit() for number in numbers):
             raise CourseError(f"first run `lecture roster` on the grading worksheet of {assignment}.")
         return sheets[0]
+
+    def hold(self, sheet: Sheet, column: Column, student: str) -> Hold | None:
+        if sheet.participants and "scale" in map(key, sheet.identity):
+            return Hold.NOT_POINTS
+        if sheet.participants and worksheet_status.is_locked(sheet, student):
+            return Hold.LOCKED
+        return super().hold(sheet, column, student)
+
+    def is_draft(self, sheet: Sheet, student: str) -> bool:
+        return bool(sheet.participants) and worksheet_status.is_draft(sheet, student)
+
+    def extensions(self, sheet: Sheet) -> dict[str, str]:
+        return worksheet_status.extensions(sheet)
 
     def import_file(self, sheet: Sheet, columns: list[Column], entries: dict[str, list[Entry]]) -> str:
         if not sheet.participants:
@@ -164,12 +179,14 @@ def _read_worksheet(table: Table, grade: int) -> tuple[Sheet, list[Person]]:
     first_row = next(iter(table.rows.values()), table.header)
     everyone = _people(table, table.header, ["Full name" if table.has("Full name") else table.header[1]])
     times = _time_columns(table, grade)
+    handed_in = {line: row[times[0]] for line, row in table.rows.items() if times and row[times[0]] not in ("", "-")}
+    stored = all_as_stored(handed_in)
     for person in everyone:
-        row = table.rows[person.line]
-        person.participant = re.sub(r"\D", "", row[0])
-        if times and row[times[0]] not in ("", "-"):
-            person.time = as_stored(row[times[0]])
-    return Sheet(table.header, [Column.read(table.header[grade], "", first_row[grade + 1])]), everyone
+        person.participant = re.sub(r"\D", "", table.rows[person.line][0])
+        person.time = stored.get(person.line, "")
+    maximum = table.column("Maximum grade") or grade + 1
+    points = first_row[maximum] if maximum < len(first_row) else ""
+    return Sheet(table.header, [Column.read(table.header[grade], "", points)]), everyone
 
 
 SYSTEM = Moodle()
