@@ -16,7 +16,8 @@ from ..marks.load import Classwork, load_dropped
 from ..marks.standings import Status
 from ..pages.feedback import feedback_path
 from ..pages.grade_table import grade_table, standings_of_all
-from ..pages.import_file import Target, import_files
+from ..pages.import_file import ImportFile, Target, import_files
+from ..pages.wording import imports as wording
 from ..store import files
 from ..store.course import Course
 from ..store.settings import Category
@@ -39,8 +40,9 @@ ANNOUNCED = {
 @click.option("--to", default="csv", metavar=f"[{'|'.join(FORMATS)}]", help="A plain table, or a system's import file.")
 @click.option("-o", "--output", metavar="FILE", type=PATH, required=True)
 @click.option("--so-far", is_flag=True, help="In an import file, also give the marks whose marking is unfinished.")
+@click.option("--new-column", is_flag=True, help="If no column matches an assignment, have the import make one.")
 @in_course
-def export(course: Course, assignment: str | None, to: str, output: Path, so_far: bool) -> None:
+def export(course: Course, assignment: str | None, to: str, output: Path, so_far: bool, new_column: bool) -> None:
     to = one_of(to.lower(), FORMATS, "format")
     _refuse_to_overwrite(course, output)
     names = [course.assignment(assignment)] if assignment else list(filter(course.handed_in, course.assignments()))
@@ -51,7 +53,7 @@ def export(course: Course, assignment: str | None, to: str, output: Path, so_far
         raise CourseError("nothing has been handed in yet.")
     sheet = None
     if to in SYSTEMS:
-        sheet = _write_import_files(course, to, assignments, so_far, output)
+        sheet = _write_import_files(course, SYSTEMS[to], import_files(to, assignments, so_far, new_column), output)
     else:
         files.write(output, _plain(course, assignments, with_course_grade=not assignment))
         print(f"Wrote {output}.")
@@ -101,9 +103,9 @@ def _plain(course: Course, assignments: list[Classwork], with_course_grade: bool
     return grade_table(roster, assignments, scheme)
 
 
-def _write_import_files(course: Course, to: str, assignments: list[Classwork], so_far: bool, output: Path) -> Sheet:
+def _write_import_files(course: Course, system: System, written: list[ImportFile], output: Path) -> Sheet:
     """Returns the export that they fill in."""
-    first, *others = import_files(to, assignments, so_far)
+    first, *others = written
     by_path = {output: first}
     for file in others:
         path = output.with_stem(f"{output.stem}-{file.targets[0].classwork.name}")
@@ -113,21 +115,34 @@ def _write_import_files(course: Course, to: str, assignments: list[Classwork], s
         files.write(path, file.text)
         print(f"Wrote {path}, for {', '.join(target.classwork.name for target in file.targets)}.")
         for target in file.targets:
-            _describe(target, SYSTEMS[to])
+            _describe(target, system)
     if others:
         print(f"Import all {len(by_path)} files. One file would need blank cells, which can clear marks.")
-    return first.targets[0].sheet
+    if course.settings.late_percent_per_day:
+        print(
+            f"These marks include your late penalty. {system.name}'s own {system.late_policy} must be off before you"
+            " import them, or late work is penalised twice."
+        )
+    sheet = first.targets[0].sheet
+    if sheet.holds is None and sheet.columns and not sheet.participants:
+        print(
+            f"The roster does not say whom {system.name} has excused, and a mark would end an excusal. If anyone is"
+            " excused there, run `lecture roster` on a new export, and export again."
+        )
+    return sheet
 
 
 def _describe(target: Target, system: System) -> None:
-    name, total = target.classwork.name, target.classwork.master.total
-    if target.is_new:
-        print(
-            f"{name}: no column of the export has that title, so the import will make a new one."
-            f" To fill an existing one, set lms_title under [assignments.{name}] in lecture.toml."
-        )
-    if target.column.points != total:
-        print(f"{name}: scaled from {number(total)} points to {number(target.column.points)}.")
+    name, total, points = target.classwork.name, target.classwork.master.total, number(target.points)
+    column = f"{'a new' if target.is_new else 'the'} column “{target.column.heading}”"
+    scaling = f", scaled from {number(total)}" if target.points != total else ""
+    print(f"{name}: {len(target.entries)} of the class go in {column}, out of {points} points{scaling}.")
+    if target.is_new and not system.imports_points:
+        print(f"{name}: make that a column of numbers in {system.name}, worth {points} points.")
+    for why, entries in target.held.items():
+        label = target.classwork.roster.label
+        students = [f"{label(student)}, with {system.cell(entry)}" for student, entry in entries.items()]
+        print(wording.held(system, name, why, students))
     if target.left_out:
         print(f"{name}: left out, for not being in the {system.name} export: {some(target.left_out)}")
 
@@ -138,7 +153,7 @@ def _announce(classwork: Classwork, to: str, so_far: bool) -> None:
         by_status[standing.status].append(student)
     for status, words in ANNOUNCED.items():
         if status is Status.EXCUSED and to in SYSTEMS and not SYSTEMS[to].excused:
-            words += ", and left out: excuse them there too"
+            words += ", and left out: see that they are excused there too"
         if status is Status.UNFINISHED and to in SYSTEMS and not so_far:
             words += ", and is left out unless you add --so-far"
         if by_status[status]:

@@ -18,7 +18,7 @@ def extensions(sheet: Sheet) -> dict[str, str]:
     found = _overridden_due_dates(sheet)
     for student in sheet.rows:
         for part in _status(sheet, student):
-            if part.startswith("Extension") or CLOCK.search(part) and re.search(r"\d{4}", part):
+            if key(part).startswith("extension") or (CLOCK.search(part) and re.search(r"\d{4}", part)):
                 found[student] = LABEL.sub("", part, count=1).strip() or part
     return found
 
