@@ -12,6 +12,7 @@ from typing import Any
 
 BLANK = "YOUR ANSWER HERE"
 GIVEN = "given_lines"  # in a handed-out cell's metadata: a checksum of each of its lines
+REPEAT = "repeat"  # in a cell's metadata: it is a further copy of a cell above, and runs again
 DEFINITION = re.compile(r"(?m)^(?:(?:def|class)\s+(\w+)|(\w+)\s*(?::[^=\n]+)?=(?!=))")
 CALLS_A_CHECK = re.compile(r"""lecture_checks\.(?:check|summary)\(\s*["']([^"']+)""")
 
@@ -87,6 +88,10 @@ class Cell:
     def is_fillable(self) -> bool:
         """An answer, or a place for names or the like."""
         return self.is_answer or (not self.role and self.source.endswith(BLANK))
+
+    @property
+    def is_repeat(self) -> bool:
+        return self.metadata.get(REPEAT) is True
 
     @property
     def ran_without_error(self) -> bool:

@@ -16,7 +16,7 @@ MOST_COMPARED = 100  # lines
 
 
 def addition_to(given: Cell, edited: Cell) -> Cell | None:
-    added = _added_lines(given, edited)
+    added = added_lines(given, edited)
     if not given.is_code:
         if edited.given_checksums is None and len(added) <= MOST_COMPARED:
             added = [line for line in added if not _is_rewording(line, given)]
@@ -34,7 +34,8 @@ def addition_to(given: Cell, edited: Cell) -> Cell | None:
     return replace(edited, source=source, is_code=True, metadata={})
 
 
-def _added_lines(given: Cell, edited: Cell) -> list[str]:
+def added_lines(given: Cell, edited: Cell) -> list[str]:
+    """Returns the lines that no edition of the hand-out had in this cell."""
     known = {*given.checksums, *(edited.given_checksums or ())}
     return [line for line in edited.source.splitlines() if line.strip() and checksum(line) not in known]
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from .cells import Cell
+from .cells import REPEAT, Cell
 from .edits import addition_to
 
 OPENING = 40  # characters by which an edited cell is still known
@@ -52,18 +52,26 @@ def lay_over(handout: list[Cell], cells: list[Cell]) -> Overlay:
     overlay = Overlay([], [Slot(cell) for cell in handout], reordered=order != sorted(order))
 
     own = overlay.leading  # where the student's next own cell goes
-    for cell, home in zip(cells, homes):
+    last_code = -1  # the position of the latest code that the student wrote
+    last_copy: dict[int, int] = {}  # the position of each given cell's latest copy
+    for index, (cell, home) in enumerate(zip(cells, homes)):
         if home is None:
             if cell.source.strip() and (cell.is_code or not cell.is_untouched):  # or else it is withdrawn text
-                own.append(cell)
+                own.append(replace(cell, metadata={}) if cell.is_repeat else cell)
+                last_code = index if cell.is_code else last_code
             continue
         slot = overlay.slots[home]
         slot.copies.append(cell)
         slot.guessed = home not in labelled
         if len(slot.copies) == 1:
             own = slot.own
+        follows_own_code, last_copy[home] = last_copy.get(home, index) < last_code, index
+        if follows_own_code and _is_run_again(slot, cell):  # as when the data is loaded again after a trial
+            own.append(replace(cell, id="", metadata={REPEAT: True}))
+            continue
         if cell.words == slot.given.words or cell.is_untouched:
             continue
+        last_code = index if cell.is_code else last_code
         if not slot.given.is_fillable:
             _keep_edit(overlay, home, cell, own)
         elif slot.answer is None:
@@ -71,6 +79,12 @@ def lay_over(handout: list[Cell], cells: list[Cell]) -> Overlay:
         elif cell.words != slot.answer.words:
             own.append(cell)
     return overlay
+
+
+def _is_run_again(slot: Slot, copy: Cell) -> bool:
+    """Returns whether a further copy of a cell is the same code as the first, and neither a stub nor a test."""
+    first = slot.answer if slot.given.is_fillable else slot.given
+    return bool(first and first.is_code and copy.is_code and not first.is_test and copy.words == first.words)
 
 
 def _keep_edit(overlay: Overlay, home: int, edited: Cell, own: list[Cell]) -> None:

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from lecture_course.commands._made_up import BIAS_LOST_IN_PREDICT
+from lecture_course.grading.outputs import stream
 
 from ..term.helpers import exported, give_full_manual_marks
 from .helpers import (
@@ -20,9 +21,12 @@ from .helpers import (
     grade,
     graded_text,
     hand_in,
+    insert,
     lecture,
     mark_by_hand,
     notebook,
+    own,
+    repairs,
     result,
     run,
 )
@@ -71,6 +75,13 @@ def cases(course):
     yield "full disk", with_answer(full_disk), "machine"
     yield "one slow case", with_answer(slow), "time"
     yield "slow set-up", with_answer(answer("k = sum(iter(int, 1))", "k")), "time"
+    yield "removed name", with_answer(answer(first="np.float_")), "removed_name"
+    yield "removed import", with_answer(answer("from scipy.integrate import simps", "simps")), "removed_name"
+    failed_at_home = with_answer(answer(first="np.absent"))
+    cell(failed_at_home, BIAS)["outputs"] = [
+        {"output_type": "error", "evalue": "module 'numpy' has no attribute 'absent'"}
+    ]
+    yield "absent at home too", failed_at_home, None
     yield "plainly wrong", with_answer(BIAS_LOST_IN_PREDICT), None
     yield "plainly raises", with_answer(other_numpy), None
     yield "wrong at home too", passed_at_home(with_answer(BIAS_LOST_IN_PREDICT), 0.0), None
@@ -110,6 +121,12 @@ def graded(released, tmp_path_factory):
         question["source"] = "".join(question["source"]) + "\n\nA cubic and a sine."
         question["metadata"] = question["metadata"] if keeps_metadata else {}
         hand_in(course, student, typed)
+    asks = notebook(course, report_bias="degree = input('Degree? ')")
+    cell(asks, "report_bias").update(execution_count=6, outputs=[stream("Degree? 3")])
+    hand_in(course, "asks", asks)
+    in_docstring = notebook(course, explain_degrees="YOUR ANSWER HERE", table_degrees='"""It overfits."""\npass')
+    reloads = insert(in_docstring, "report_bias", own("X, y = X[:2], y[:2]"), cell(in_docstring, "data"))
+    hand_in(course, "untidy", reloads)
     grown = "how did you find it? Say which rows you used for that, and why those are the right rows to use."
     edit(course.source / A2 / f"{A2}.ipynb", "how did you find it?", grown)
     course.said = run(course, "lecture", "grade", A2)
@@ -163,6 +180,19 @@ def test_attached_files_pictures_tables_and_stray_text_reach_the_marker(graded):
     assert PICTURE in stored(graded, "shown") and "<td>61.5</td>" in graded_text(graded, "shown")
     for student in ("typed in the question", "typed, and stripped"):
         assert scores[student]["explain_basis"] is None and "A cubic and a sine." in stored(graded, student)
+
+
+def test_a_cell_that_a_marker_reads_anyway_is_no_doubt_and_shows_its_cause_and_both_runs(graded):
+    assert result(graded, "asks")["doubts"] == [] and auto_scores(graded)["asks"]["report_bias"] is None
+    assert "nobody is there to type" in repairs(graded, "asks")
+    assert "EOFError" in graded_text(graded, "asks") and "Degree? 3" in graded_text(graded, "asks")
+
+
+def test_data_that_is_loaded_again_counts_and_a_docstring_is_quoted_above_the_blank(graded):
+    untidy, tidy = (json.loads(stored(graded, student)) for student in ("untidy", "shown"))
+    assert cell(untidy, "report_bias")["outputs"][0] == cell(tidy, "report_bias")["outputs"][0]
+    above = untidy["cells"][untidy["cells"].index(cell(untidy, "explain_degrees")) - 1]
+    assert "It overfits." in above["source"] and auto_scores(graded)["untidy"]["explain_degrees"] is None
 
 
 def test_the_next_grade_retries_work_that_lacked_a_package(course, tmp_path, monkeypatch, capsys):

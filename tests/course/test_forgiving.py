@@ -154,6 +154,7 @@ def graded(released, tmp_path_factory):
         moved = notebook(course, report_bias=stub)
         cell(moved, host)["source"] = "".join(cell(moved, host)["source"]) + "\n" + report
         hand_in(course, student, moved)
+    hand_in(course, "only code", notebook(course, explain_basis="YOUR ANSWER HERE", explain_degrees="YOUR ANSWER HERE"))
     hand_in(course, "report skipped", notebook(course, report_bias=stub))
     hand_in(
         course,
@@ -191,8 +192,8 @@ def test_written_answers_still_reach_the_marker(graded):
         "written as a comment",
     ):
         assert graded.scores[student]["explain_basis"] is None
-    assert graded.scores["written beside"]["report_bias"] == 0
-    assert graded.scores["report skipped"]["report_bias"] == 0
+    assert graded.scores["report skipped"]["report_bias"] is None  # it may be in another report
+    assert graded.scores["only code"]["explain_basis"] == graded.scores["only code"]["explain_degrees"] == 0
     for student in ("report in the answer", "report in the check"):
         assert graded.scores[student]["report_bias"] is None and graded_text(graded, student).count("image/png") == 3
     assert '"image/png": "c2F2ZWQ="' in graded_text(graded, "plot fails here")

@@ -80,11 +80,6 @@ def test_the_stub_does_not_undo_an_answer_in_a_cell_of_the_students_own():
     assert sources(notebook) == RIGHT and notebook.repairs == [Repair(Kind.MOVED, "double")]
 
 
-def test_a_blank_answer_counts_as_blank_only_if_nothing_nearby_could_be_it():
-    assert not rebuilt(TASK, GIVEN, ANSWER, TEST, WHY).steps[-1].answered
-    assert rebuilt(TASK, bare(BECAUSE), GIVEN, ANSWER, TEST, WHY).steps[-1].answered
-
-
 @settings(derandomize=True, deadline=None)
 @given(st.permutations([TASK, GIVEN, ANSWER, TEST, BECAUSE, Cell("mine = 1")]), st.lists(st.booleans(), min_size=6))
 def test_in_any_order_and_with_any_ids_lost_no_text_is_lost_or_doubled(cells, stripped):

@@ -8,12 +8,11 @@ from lecture_checks.cells import Cell
 from ..assignment.master import Template
 from ..store import files
 from ..store.gradebook import Answer
-from .outputs import Output
-from .sanitise import as_typed
+from .outputs import INCIDENTAL, Output, is_picture
+from .sanitise import ELSEWHERE, as_typed
+from .saved_run import without_other_outputs
 
 PICTURE = re.compile(r"!\[[^]]*\]\([^)]*\)|<img[^>]*>")
-# What differs from run to run of the same code: addresses, and the timing magics' reports.
-INCIDENTAL = re.compile(r"(?m)\b0x[0-9a-f]{6,}|^(CPU times|Wall time):.*|^.* per loop \(mean.*")
 
 
 def answers_in(template: Template, cells: list[Cell], attached: str = "") -> dict[str, Answer]:
@@ -27,9 +26,9 @@ def answers_in(template: Template, cells: list[Cell], attached: str = "") -> dic
         if cell.is_test:
             outputs = [output for output in cell.outputs if output["output_type"] != "stream"]  # its score or failure
         else:
-            outputs = [output for part in parts for output in part.outputs]
+            outputs = [output for part in parts for output in without_other_outputs(part.outputs)]
             exact.append(attached)
-        if cell.metadata.get("may_be_elsewhere"):
+        if cell.metadata.get(ELSEWHERE):
             exact += [other.source for other in own]
         exact += [_shown(output) or _picture(output) for output in outputs]
         rough += [_shown(output, "text/plain") or all_code for output in outputs]
@@ -51,6 +50,8 @@ def parts_of_answers(template: Template, cells: list[Cell]) -> list[tuple[Cell, 
     above: list[Cell] = []
     below: list[Cell] | None = None
     for cell in cells:
+        if cell.is_repeat:
+            continue
         itself = [cell] if id(cell) in own else []
         if cell.is_graded:
             found.append((cell, above + itself))
@@ -74,7 +75,7 @@ def _rough_text(cell: Cell) -> str:
 def _shown(output: Output, kind: str = "text/html") -> str:
     """An output's text, or nothing for a picture."""
     data: dict[str, Any] = output.get("data", {})
-    if any(name.startswith("image/") for name in data):
+    if is_picture(output):
         return ""
     text = output.get("ename") or output.get("text") or data.get(kind) or data.get("text/plain", "")
     return "text: " + INCIDENTAL.sub("", "".join(text))

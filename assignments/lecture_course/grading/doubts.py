@@ -11,7 +11,8 @@ from lecture_checks.raised import Raised
 from ..store.gradebook import CellKey
 from ..store.settings import MB
 from .checking import Tried
-from .facts import Cause, Failure
+from .facts import Cause, Failure, Kind, Repair
+from .outputs import clean_outputs, printed
 from .rebuild import Mishap, Rebuilt, Step
 
 ANY_NAME = "*"
@@ -26,9 +27,10 @@ def find_doubts(
     loose_files: dict[str, Path],
     unsound: list[CellKey],
 ) -> dict[str, Failure]:
-    """By graded cell. ``loose_files`` were handed in, and the notebook's code does not use them.
+    """Returns the doubts, by test. ``loose_files`` were handed in, and the notebook's code does not use them.
 
-    ``unsound`` are the tests that the master fails.
+    ``unsound`` are the tests that the master fails. A cell that a marker reads anyway is never in doubt: the cause of
+    its failure is added to the repairs.
     """
     lost: Lost = {}
     by_step = [_mishaps_cause(rebuilt, step, lost) for step in rebuilt.steps]
@@ -36,14 +38,15 @@ def find_doubts(
     doubts = {}
     for step, cause in zip(rebuilt.steps, by_step):
         cell = step.cell
-        if not cell.is_graded or scores[cell.label] == cell.points:
+        if cause and cell.is_graded and scores[cell.label] is None:
+            rebuilt.repairs.append(Repair(Kind.FAILS_HERE, f"{rebuilt.template.name}/{cell.label}", failure=cause))
+        if not cell.is_test or scores[cell.label] == cell.points:
             continue
         if cell.label in tried:
-            cause = _checks_cause(tried[cell.label], step.share_at_home, lost)
-        elif cell.is_test:
+            cause = _checks_cause(rebuilt, tried[cell.label], step.share_at_home, lost)
+        else:
             cause = cause or _warns_only_here(step) or _needs_unasked_name(rebuilt, step)
-        if cell.is_test:
-            cause = cause or other_version
+        cause = cause or other_version
         if not cause and (rebuilt.template.name, cell.label) in unsound:
             cause = Failure(Cause.MASTER_FAILS)
         if cause:
@@ -55,7 +58,7 @@ def _mishaps_cause(rebuilt: Rebuilt, step: Step, lost: Lost) -> Failure | None:
     """The first cause in this cell that is not the student's. What its statements would have defined is ``lost``."""
     first = None
     for mishap in step.mishaps:
-        cause = mishap.stop or _outside_cause(mishap.raised, lost)
+        cause = mishap.stop or _outside_cause(rebuilt, mishap.raised, lost)
         if not cause and step.cell.ran_without_error and _was_run_at_home(rebuilt, step, mishap):
             cause = Failure(Cause.FAILS_ONLY_HERE, detail=str(mishap.raised))
         if cause:
@@ -64,14 +67,24 @@ def _mishaps_cause(rebuilt: Rebuilt, step: Step, lost: Lost) -> Failure | None:
     return first
 
 
-def _outside_cause(raised: Raised, lost: Lost) -> Failure | None:
+def _outside_cause(rebuilt: Rebuilt, raised: Raised, lost: Lost) -> Failure | None:
     if raised.package:
         return Failure(Cause.MISSING_PACKAGE, detail=raised.package)
     if raised.refused:
         return Failure(Cause.MACHINE, detail=str(raised))
+    if raised.removed and not _was_raised_at_home(rebuilt, raised):
+        return Failure(Cause.REMOVED_NAME, detail=raised.removed)
     if raised.unbound:
         return lost.get(raised.unbound) or lost.get(ANY_NAME)
     return None
+
+
+def _was_raised_at_home(rebuilt: Rebuilt, raised: Raised) -> bool:
+    """Returns whether the saved outputs hold the same error, so that the student's versions lack the name too."""
+    saved = [output for step in rebuilt.steps for output in step.cell.outputs if isinstance(output, dict)]
+    texts = [str(output.get("evalue", "")) for output in saved] + [printed(clean_outputs(saved))]
+    message = raised.message.partition(" (/")[0].partition("\n")[0]  # without this machine's path
+    return any(message in text for text in texts)
 
 
 def _was_run_at_home(rebuilt: Rebuilt, step: Step, mishap: Mishap) -> bool:
@@ -82,11 +95,11 @@ def _was_run_at_home(rebuilt: Rebuilt, step: Step, mishap: Mishap) -> bool:
     return step.cell.source.splitlines()[: mishap.line] == given.source.splitlines()[: mishap.line]
 
 
-def _checks_cause(tried: Tried, share_at_home: float, lost: Lost) -> Failure | None:
+def _checks_cause(rebuilt: Rebuilt, tried: Tried, share_at_home: float, lost: Lost) -> Failure | None:
     if tried.stop:
         return tried.stop
     for outcome in tried.outcomes:
-        cause = _outside_cause(outcome.raised, lost)
+        cause = _outside_cause(rebuilt, outcome.raised, lost)
         if cause:
             return cause
     if any(RULE_RAISED in trial.seen for trial in tried.verdict.trials):

@@ -83,7 +83,7 @@ def opening_steps(steps: list[Step]) -> list[Step]:
     opening = []
     for step in steps:
         if step.cell.is_code:
-            if step.by_student or step.cell.is_fillable or step.cell.is_test:
+            if step.by_student or step.cell.is_repeat or step.cell.is_fillable or step.cell.is_test:
                 break
             opening.append(step)
     return opening

@@ -26,6 +26,7 @@ class Cause(StrEnum):
     AMBIGUOUS_TIMESTAMP = auto()
     # An answer fell short, perhaps through no fault of its own.
     MISSING_PACKAGE = auto()
+    REMOVED_NAME = auto()
     MACHINE = auto()
     FAILS_ONLY_HERE = auto()
     DIFFERS_FROM_HOME = auto()
@@ -54,7 +55,7 @@ class Failure:
 
 @dataclass(frozen=True)
 class Doubt:
-    """A graded cell that awaits a marker, though it may have an automatic score."""
+    """A test that awaits a marker, though it has an automatic score."""
 
     notebook: str
     cell: str
@@ -79,6 +80,7 @@ class Kind(StrEnum):
     MOVED = auto()
     TAMPERING = auto()
     SAVED_OUTPUTS = auto()
+    FAILS_HERE = auto()  # a cell that a marker reads anyway. The subject is "notebook/cell".
     ATTACHED = auto()
     CELL_STOPPED = auto()
     CHECK_STOPPED = auto()

@@ -4,6 +4,9 @@ from .facts import Cause, Failure, Kind, Repair
 from .outputs import Output
 
 SAVED_OUTPUTS = "The notebook was handed in with:\n"
+OTHER_OUTPUTS = "That was the grader's run. The notebook was saved with:\n"
+ELSEWHERE = "This question's cell is blank. Its answer may be among these words from elsewhere in the work:"
+MORE_ELSEWHERE = "There is more, in the notebook itself."
 TOO_MUCH_OUTPUT = "[This output is left out: the notebook has too much.]\n"
 ATTACHED = "Also handed in:"
 WITH_MASTERS = "This calls your {names}. So that a mistake costs you once, it was graded with a right {names}."

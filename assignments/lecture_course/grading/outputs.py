@@ -7,6 +7,8 @@ from typing import Any
 from .markup import PICTURES, clean_html, inert, markdown_to_html
 
 Output = dict[str, Any]  # in the notebook format
+# What differs from run to run of the same code: addresses, and the timing magics' reports.
+INCIDENTAL = re.compile(r"(?m)\b0x[0-9a-f]{6,}|^(CPU times|Wall time):.*|^.* per loop \(mean.*")
 
 
 def clean_outputs(sent: Any) -> list[Output]:
@@ -52,6 +54,21 @@ def _clean_data(sent: dict[str, Any]) -> dict[str, str]:
 def _text(value: Any) -> str:
     """A saved notebook may hold a text as a list of its lines."""
     return "".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def is_picture(output: Output) -> bool:
+    return any(kind.startswith("image/") for kind in output.get("data", {}))
+
+
+def printed(outputs: list[Output]) -> str:
+    """Returns the text of clean outputs, without warnings and errors."""
+    texts = []
+    for output in outputs:
+        if output.get("name") == "stdout":
+            texts.append(output["text"])
+        elif "data" in output and not is_picture(output):
+            texts.append(f"\n{output['data'].get('text/plain', '')}\n")
+    return "".join(texts)
 
 
 def stream(text: str, name: str = "stdout") -> Output:

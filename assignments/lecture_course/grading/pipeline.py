@@ -17,11 +17,13 @@ from .execute import execute
 from .find import Submission, find
 from .graded import Graded, GradedNotebook
 from .outputs import Output
+from .own_words import account_for_words
 from .rebuild import rebuild
 from .record import record
 from .result import Stamp
 from .sanitise import sanitise
-from .score import score, show_saved_outputs
+from .saved_run import show_saved_outputs
+from .score import score
 
 
 @dataclass
@@ -50,11 +52,15 @@ class Grader:
         """This writes nothing."""
         files = self._working_files(submission)
         graded = Graded([], list(submission.repairs))
+        notebooks, tries = [], []
         for template in self.master.templates:
             checks = {test: self.checks[name] for test, name in template.checks.items()}
+            notebooks.append(rebuild(template, submission.notebooks[template.name]))
+            tries.append(execute(notebooks[-1], checks, files, launcher, self._opening(template, submission)))
+        own_files = submission.attached.keys() - self.master.files.keys()
+        account_for_words(notebooks, has_other_files=bool(own_files or submission.loose_files))
 
-            rebuilt = rebuild(template, submission.notebooks[template.name], bool(submission.loose_files))
-            tried = execute(rebuilt, checks, files, launcher, self._opening(template, submission))
+        for rebuilt, tried in zip(notebooks, tries):
             scores = score(rebuilt, tried)
             doubts = find_doubts(rebuilt, tried, scores, submission.loose_files, self.unsound)
             show_saved_outputs(rebuilt)

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
-from lecture_checks.cells import Cell
+from lecture_checks.cells import REPEAT, Cell
 from lecture_checks.matching import Overlay, Slot
 from lecture_checks.raised import Raised
 
@@ -13,12 +13,8 @@ from ..assignment.master import Template
 from .facts import Failure, Kind, Repair
 from .outputs import clean_outputs
 
-HEADING = re.compile(r"(?m)^#+ ")
 FENCE = re.compile(r"(?m)^```\w*\s*$")
 REACHES_INTO_CHECKS = re.compile(r"\bsettrace\b|lecture_checks\.(probe|watch|plain)")
-MAY_BE_A_REPORT = re.compile(r"(?!def |class |import |from |[\s#@)\]}]).")  # at the margin, and no definition
-LONGEST_HELP = 40  # words; more than that under "Help" may be an answer
-MAY_BE_PROSE = re.compile(r".*#(\s+\S+){4}")  # a comment of four words or more
 
 
 @dataclass
@@ -31,6 +27,18 @@ class Mishap:
     stop: Failure | None = None
 
 
+@dataclass(frozen=True)
+class Passage:
+    """Something that the student wrote, which may answer a question whose own cell is blank."""
+
+    notebook: str
+    step: int  # where it stands
+    text: str
+    is_code: bool
+    is_an_answer: bool = False  # to another question
+    only_computes: bool = False  # so it cannot be a written answer
+
+
 @dataclass
 class Step:
     """A cell of the graded notebook. The cell's own outputs are those with which it was handed in."""
@@ -38,7 +46,9 @@ class Step:
     cell: Cell
     by_student: bool = False
     runs: bool = True
-    answered: bool = False  # for an answer's cell: there is something for a marker to read, in it or beside it
+    answered: bool = False  # for an answer's cell: there is something for a marker to read, in it or elsewhere
+    slot: Slot | None = None  # unless it is a cell that the student added
+    passages: list[Passage] = field(default_factory=list)  # for a blank answer: see `own_words`
     outputs: list[dict[str, Any]] = field(default_factory=list)  # of the grader's run
     mishaps: list[Mishap] = field(default_factory=list)
 
@@ -61,22 +71,21 @@ class Rebuilt:
     repairs: list[Repair]
 
 
-def rebuild(template: Template, overlay: Overlay, has_loose_files: bool = False) -> Rebuilt:
-    """With loose files beside the notebook, any answer may be in one of those."""
+def rebuild(template: Template, overlay: Overlay) -> Rebuilt:
     rebuilt = Rebuilt(template, [_own_step(cell) for cell in overlay.leading], _repairs_of(overlay))
-    defined = {name for cell in overlay.own_cells() if cell.is_code for name in cell.names}
-    for index, slot in enumerate(overlay.slots):
+    defined = {name for cell in overlay.own_cells() if cell.is_code and not cell.is_repeat for name in cell.names}
+    for slot in overlay.slots:
         given = slot.given
         if slot.answer:
             rebuilt.steps.append(_answer_step(given, slot.answer))
         elif given.is_fillable:
             elsewhere = sorted(defined & given.names)
             is_there = bool(slot.copies) and not elsewhere
-            is_blank = is_there and not has_loose_files and not _may_be_nearby(overlay, index)
-            rebuilt.steps.append(Step(given, runs=is_there, answered=not is_blank))
+            rebuilt.steps.append(Step(given, runs=is_there, answered=not is_there))
             rebuilt.repairs += [Repair(Kind.MOVED, name) for name in elsewhere]
         else:
             rebuilt.steps.append(_given_step(slot, template.locked.get(given.label, given.source)))
+        rebuilt.steps[-1].slot = slot
         rebuilt.steps += [_own_step(cell) for cell in slot.own]
     if any(REACHES_INTO_CHECKS.search(cell.source) for cell in overlay.students_cells()):
         rebuilt.repairs.append(Repair(Kind.TAMPERING))
@@ -84,6 +93,8 @@ def rebuild(template: Template, overlay: Overlay, has_loose_files: bool = False)
 
 
 def _own_step(cell: Cell) -> Step:
+    if cell.is_repeat:
+        return Step(replace(cell, id="", metadata={REPEAT: True}))
     return Step(replace(cell, id="", metadata={}), by_student=True, answered=True)
 
 
@@ -122,37 +133,3 @@ def _repairs_of(overlay: Overlay) -> list[Repair]:
         if slot.answer and slot.answer.is_code != slot.given.is_code:
             repairs.append(Repair(Kind.TURNED_INTO_CODE if slot.answer.is_code else Kind.TURNED_INTO_TEXT, label))
     return repairs
-
-
-def _may_be_nearby(overlay: Overlay, index: int) -> bool:
-    """Whether an answer that is not in its cell may be somewhere else. If so a marker decides, and it gets no 0."""
-    blank, slots = overlay.slots[index].given, overlay.slots
-    nearby = slots if overlay.reordered else _same_question(slots, index)
-    if any(slot.own or _holds_more(slot, blank) for slot in nearby):
-        return True
-    if blank.is_code:
-        at_the_end = _same_question(slots, len(slots) - 1)
-        return any(cell.is_code for slot in at_the_end for cell in slot.own)
-    at_the_top = [slot.answer for slot in slots if slot.answer and slot.given.label == "help"]
-    if any(len(cell.words.split()) > LONGEST_HELP for cell in at_the_top):
-        return True
-    return any(not cell.is_code or MAY_BE_PROSE.match(cell.source) for cell in overlay.own_cells())
-
-
-def _same_question(slots: list[Slot], index: int) -> list[Slot]:
-    """The slots between the headings around this one."""
-    headings = [at for at, slot in enumerate(slots) if not slot.given.is_code and HEADING.search(slot.given.source)]
-    start = max((at for at in headings if at <= index), default=0)
-    end = min((at for at in headings if at > index), default=len(slots))
-    return slots[start:end]
-
-
-def _holds_more(slot: Slot, blank: Cell) -> bool:
-    """Whether another answer's cell may also hold what belongs in the blank one."""
-    if not slot.answer or not slot.given.role:
-        return False
-    if not slot.given.is_code:
-        return not blank.is_code
-    telltale = MAY_BE_A_REPORT if blank.is_code else MAY_BE_PROSE
-    added = set(slot.answer.source.splitlines()) - set(slot.given.source.splitlines())
-    return any(telltale.match(line) for line in added)

@@ -14,10 +14,13 @@ from . import notes
 from .find import Submission
 from .markup import inert, markdown_to_html, picture_address
 from .outputs import Output
-from .rebuild import Rebuilt
+from .rebuild import Passage, Rebuilt
 
 ATTACHED = "attached"  # the cell that lists the student's other files, and the folder beside the notebook with them
 MOST_SHOWN, LARGEST_PICTURE, LARGEST_TEXT = 20, 4 * MB, 20_000  # of those files, in the notebook itself
+ELSEWHERE = "may_be_elsewhere"  # in the metadata of a blank answer that goes to a marker
+QUOTES = "quotes"  # in that of the cell above it, which quotes the student's words: the ids of the cells that hold them
+MOST_QUOTED = 50_000  # characters, for one blank
 FORMAT = "lecture_format"  # in the notebook's metadata. The first release wrote none.
 
 
@@ -29,8 +32,10 @@ def sanitise(rebuilt: Rebuilt, files: dict[str, Path], submission: Submission) -
     for index, step in enumerate(rebuilt.steps):
         metadata = step.cell.metadata | {"by_student": step.by_student}
         if step.answered and not step.by_student:
-            metadata["may_be_elsewhere"] = True
-        cell = replace(step.cell, id=step.cell.id or f"unnamed-{index}", metadata=metadata)
+            metadata[ELSEWHERE] = True
+        if step.passages:
+            cells.append(_quotation(rebuilt, index).to_json())
+        cell = replace(step.cell, id=_id_of(rebuilt, index), metadata=metadata)
         if step.by_student and not cell.is_code:
             rendered = inert(markdown_to_html(cell.source, cell.attachments, files))
             cell = replace(cell, source=rendered, attachments={}, metadata=metadata | {"typed": cell.source})
@@ -45,6 +50,31 @@ def sanitise(rebuilt: Rebuilt, files: dict[str, Path], submission: Submission) -
 def as_typed(cell: Cell) -> Cell:
     """A cell of a stored notebook, with the source that the student typed."""
     return replace(cell, source=cell.metadata.get("typed", cell.source))
+
+
+def _id_of(rebuilt: Rebuilt, index: int) -> str:
+    return rebuilt.steps[index].cell.id or f"unnamed-{index}"
+
+
+def _quotation(rebuilt: Rebuilt, index: int) -> Cell:
+    """Returns the cell that shows a marker the passages which may answer this step's blank."""
+    passages, room = rebuilt.steps[index].passages, MOST_QUOTED
+    parts = [f"<p><b>{notes.ELSEWHERE}</b></p>"]
+    for passage in passages:
+        parts.append(_quoted(replace(passage, text=passage.text[:room])))
+        room -= len(passage.text)
+        if room <= 0:
+            parts.append(f"<p><b>{notes.MORE_ELSEWHERE}</b></p>")
+            break
+    holders = [_id_of(rebuilt, passage.step) for passage in passages if passage.notebook == rebuilt.template.name]
+    metadata = {"by_student": False, QUOTES: holders}
+    return Cell(inert("".join(parts)), is_code=False, id=f"{QUOTES}-{index}", metadata=metadata)
+
+
+def _quoted(passage: Passage) -> str:
+    if passage.is_code:
+        return f"<pre>{html.escape(passage.text)}</pre>"
+    return f"<blockquote>{markdown_to_html(passage.text)}</blockquote>"
 
 
 def _numbered(output: Output, count: int) -> Output:

@@ -2,13 +2,10 @@
 
 import math
 
-from . import notes
 from .checking import Tried
-from .facts import Cause, Failure, Kind, NeedsAttention, Repair
-from .outputs import clean_outputs, stream
+from .facts import Cause, Failure, NeedsAttention
+from .outputs import stream
 from .rebuild import Rebuilt, Step
-
-MOST_SAVED_OUTPUTS = 20  # of one cell
 
 
 def score(rebuilt: Rebuilt, tried: dict[str, Tried]) -> dict[str, float | None]:
@@ -28,16 +25,6 @@ def score(rebuilt: Rebuilt, tried: dict[str, Tried]) -> dict[str, float | None]:
         elif cell.is_graded:
             scores[cell.label] = 0.0 if cell.is_answer and not step.answered else None
     return scores
-
-
-def show_saved_outputs(rebuilt: Rebuilt) -> None:
-    """Where a cell fails here, perhaps for want of a package or a file, the marker also sees what the student saw."""
-    for step in rebuilt.steps:
-        if step.by_student and any(output["output_type"] == "error" for output in step.outputs):
-            saved = [output for output in clean_outputs(step.cell.outputs) if output["output_type"] != "error"]
-            if saved:
-                step.outputs += [stream(notes.SAVED_OUTPUTS), *saved[:MOST_SAVED_OUTPUTS]]
-                rebuilt.repairs.append(Repair(Kind.SAVED_OUTPUTS, step.cell.label))
 
 
 def _by_nbgraders_rule(step: Step) -> float:

@@ -14,8 +14,10 @@ from .facts import Cause, Failure, NeedsAttention
 from .outputs import Output
 from .pipeline import Grader
 from .result import Stamp
+from .saved_run import without_other_outputs
 
-FROM_SAVED_OUTPUTS = (Cause.FAILS_ONLY_HERE, Cause.DIFFERS_FROM_HOME)  # a master's may be long out of date
+# These show no fault of this machine: a master's code and saved outputs may be long out of date.
+OUT_OF_DATE = (Cause.FAILS_ONLY_HERE, Cause.DIFFERS_FROM_HOME, Cause.REMOVED_NAME)
 
 
 class MasterFails(NeedsAttention):
@@ -60,7 +62,7 @@ def try_master(course: Course, grader: Grader, launcher: Launcher, stamp: Stamp)
         tests = [cell for cell in notebook.template.cells if cell.is_test]
         failed = [cell.label for cell in tests if (notebook.scores[cell.label] or 0) < cell.points]
         for test in failed:
-            if test in notebook.doubts and notebook.doubts[test].cause not in FROM_SAVED_OUTPUTS:
+            if test in notebook.doubts and notebook.doubts[test].cause not in OUT_OF_DATE:
                 raise MasterFails(test, notebook.doubts[test])
         raised = [mishap.raised for step in notebook.rebuilt.steps for mishap in step.mishaps]
         for error in raised:
@@ -69,8 +71,10 @@ def try_master(course: Course, grader: Grader, launcher: Launcher, stamp: Stamp)
         trial.failed += [(notebook.template.name, test) for test in failed]
         opening = opening_steps(notebook.rebuilt.steps)
         if not solved_files and not any(step.mishaps for step in opening):  # students see these outputs
-            trial.openings[notebook.template.name] = [step.outputs for step in opening]
+            trial.openings[notebook.template.name] = [without_other_outputs(step.outputs) for step in opening]
         marked = [step for step in notebook.rebuilt.steps if step.cell.is_graded and step.cell.is_answer]
-        trial.reports[notebook.template.name] = {step.cell.label: step.outputs for step in marked}
+        trial.reports[notebook.template.name] = {
+            step.cell.label: without_other_outputs(step.outputs) for step in marked
+        }
     write_cache(_cache(course, master), trial)
     return trial

@@ -9,9 +9,10 @@ from ...assignment.master import Template
 from ...assignment.rubric import split_rubric
 from ...assignment.source import model_answers
 from ...grading.answers import parts_of_answers
+from ...grading.facts import Kind
 from ...grading.markup import markdown_to_html
 from ...grading.notebooks import read_notebook
-from ...grading.sanitise import ATTACHED
+from ...grading.sanitise import ATTACHED, ELSEWHERE
 from ...grading.trial import last_trial
 from ...intake.saved_marks import Given
 from ...marks.alike import Look, group_alike, is_alike, look_of
@@ -21,6 +22,7 @@ from ...store import files
 from ...store.gradebook import CellKey, Item, Mark
 from .. import wording
 from ..render import cell_output, cell_source, inline
+from ..wording.marking import REOPENINGS
 
 SOLUTION_MARK = re.compile(r"(?m)^\s*### (BEGIN|END) SOLUTION\s*$\n?|\*\*Model answer\.\*\* ?")
 
@@ -33,9 +35,9 @@ class Answer:
     answer: str  # its digest
     given: Given
     marker: str
-    doubt: str  # the cause, if the grader could not tell
+    doubt: str  # the cause, if the grader could not tell, or could not run it
     automatic: float | None
-    is_reopened: bool
+    reopened: str  # why, if it is
     earlier: str  # the mark that an earlier version was given
     is_like_model: bool = False  # it prints the same numbers, and plots the same data
 
@@ -136,7 +138,7 @@ def _looks(classwork: Classwork, author: str) -> dict[CellKey, Look]:
         cells = stored_cells(classwork, author, template)
         if not any(cell.id == ATTACHED and cell.metadata.get("may_hold_answers") for cell in cells):
             for cell, parts in parts_of_answers(template, cells):
-                if not cell.metadata.get("may_be_elsewhere"):
+                if not cell.metadata.get(ELSEWHERE):
                     looks[template.name, cell.label] = look_of(parts)
     return looks
 
@@ -145,6 +147,9 @@ def _answer(classwork: Classwork, standing: Standing, mark: Mark, with_marked: b
     hand, author = mark.hand, standing.author
     doubts = standing.result.doubts if standing.result else []
     causes = [wording.failure(d.failure) for d in doubts if (d.notebook, d.cell) == (mark.notebook, mark.cell)]
+    for repair in standing.result.repairs if standing.result else []:
+        if repair.failure and (repair.kind, repair.subject) == (Kind.FAILS_HERE, f"{mark.notebook}/{mark.cell}"):
+            causes.append(wording.failure(repair.failure))
     earlier = ""
     if hand.reopened and with_marked:
         earlier = f"{hand.score or 0:g}, “{hand.comment}”" if hand.comment else f"{hand.score or 0:g}"
@@ -158,7 +163,7 @@ def _answer(classwork: Classwork, standing: Standing, mark: Mark, with_marked: b
         hand.marker,
         cause,
         mark.auto,
-        hand.reopened,
+        REOPENINGS[hand.rubric_change] if hand.reopened else "",
         earlier,
     )
 

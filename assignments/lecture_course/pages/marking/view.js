@@ -142,10 +142,10 @@ function cellElement(work, at, isCurrent) {
 
 function notesOn(answer, work) {
   const notes = [];
-  if (answer.doubt) notes.push([`The grader could not tell: ${answer.doubt}.`]);
+  if (answer.doubt) notes.push([`The grader could not ${answer.automatic === null ? "run all of it" : "tell"}: ${answer.doubt}.`]);
   if (answer.is_like_model) notes.push([element("b", {}, "✓ "), "Its numbers and plotted data are the model answer's."]);
-  if (answer.is_reopened && !isMarked(answer.given)) {
-    notes.push([`This answer or its rubric has changed since it was marked${answer.earlier ? `, when it was given ${answer.earlier}` : ""}.`]);
+  if (answer.reopened && !isMarked(answer.given)) {
+    notes.push([`${answer.reopened}${answer.earlier ? `, when it was given ${answer.earlier}` : ""}.`]);
   }
   if (work.elsewhere.includes(keyOf(place.question))) {
     notes.push(["Its own cell is blank, but the answer may be elsewhere. Press ", key("w"), " for the whole notebook."]);

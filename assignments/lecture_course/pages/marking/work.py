@@ -8,7 +8,7 @@ from lecture_checks.cells import Cell
 
 from ...assignment.master import Template
 from ...grading.answers import parts_of_answers
-from ...grading.sanitise import ATTACHED
+from ...grading.sanitise import ATTACHED, ELSEWHERE, QUOTES
 from ...marks.load import Classwork
 from ...store import files
 from ...store.gradebook import CellKey
@@ -43,13 +43,23 @@ def load_work(classwork: Classwork, author: str, scores_shown: set[CellKey] | No
             _add(work, _as_shown(template, cell, shows_score), cell.label in template.not_answers)
         for cell, parts in parts_of_answers(template, cells):
             name = f"{template.name}/{cell.label}"
-            if cell.metadata.get("may_be_elsewhere"):
+            if cell.metadata.get(ELSEWHERE):
                 work.elsewhere.append(name)
-                parts = [other for other in cells if other.metadata.get("by_student") and not other.role]
+                parts = _words_beside(cell, cells) or parts
             shown = [*parts, cell] if cell.is_test else parts
             shown = [other for other in cells if other.id == ATTACHED] + shown
             work.answers[name] = [position[id(part)] for part in shown if part.label not in template.not_answers]
     return work
+
+
+def _words_beside(blank: Cell, cells: list[Cell]) -> list[Cell]:
+    """Returns the quotation above a blank answer, and those of its cells that have outputs or pictures to add."""
+    quotation = cells[cells.index(blank) - 1]
+    if QUOTES not in quotation.metadata:
+        return []
+    quoted = set(quotation.metadata[QUOTES])
+    holders = [cell for cell in cells if cell.id in quoted and cell.metadata.get("by_student")]
+    return [quotation, *(cell for cell in holders if cell.outputs or "<img" in cell.source)]
 
 
 def _as_shown(template: Template, cell: Cell, shows_score: bool) -> Cell:

@@ -20,6 +20,7 @@ FAILURES = notes.STOPS | {
     Cause.BAD_TIMESTAMP: "{subject} holds {detail!r}, which is not a time",
     Cause.AMBIGUOUS_TIMESTAMP: "{subject} holds {detail!r}, which is ambiguous. Write it like 2027-02-03 23:59 -0700",
     Cause.MISSING_PACKAGE: "it imports {detail}, which is not installed here",
+    Cause.REMOVED_NAME: "it uses {detail}, which the library lacks here and may have in the student's version",
     Cause.MACHINE: "this machine refused it ({detail})",
     Cause.FAILS_ONLY_HERE: "it worked when the notebook was saved, and fails here ({detail})",
     Cause.DIFFERS_FROM_HOME: "the visible cases did better when the notebook was saved than they do here",
@@ -39,6 +40,7 @@ FAILURES = notes.STOPS | {
 # For doubts that several submissions share. Each follows a count.
 REMEDIES = {
     Cause.MISSING_PACKAGE: "import {detail}: install it and grade again",
+    Cause.REMOVED_NAME: "use {detail}: install a version that has it and grade again, or mark by hand",
     Cause.MACHINE: "met a refusal of this machine: free its disk, or list the data under `readable`, and grade again",
     Cause.TIME: "passed the time limit: raise cell_seconds and grade again, or mark by hand",
     Cause.MEMORY: "passed the memory limit: raise memory_mb and grade again, or mark by hand",
@@ -67,6 +69,7 @@ REPAIRS = {
     Kind.MOVED: "{subject} was found in a cell of the student's own",
     Kind.TAMPERING: "the student's code reaches into the checks: read it",
     Kind.SAVED_OUTPUTS: "{subject} failed here, so its saved outputs are shown too",
+    Kind.FAILS_HERE: "the marker of {subject} is told why it fails: {failure}",
     Kind.ATTACHED: "also handed in: {subject}",
     Kind.WITH_MASTERS: "{subject} was graded with the master's version of an earlier answer",
     Kind.RENAMED: "graded {subject}, whose name is not the hand-out's",

@@ -1,0 +1,99 @@
+"""Tell the lines of a code cell that say something to a reader from those that only compute."""
+
+import ast
+import io
+import re
+import tokenize
+import warnings
+
+LONGEST_PARSED = 100_000  # characters
+SOURCE = "<handed in>"
+MAGIC = re.compile(r"(?m)^([ \t]*)[%!](.*)")
+WORD = re.compile(r"[\u3040-\u9fff]|(?<![\w%])[^\W\d_]+(?:['’/-][^\W\d_]+)*")  # Chinese and Japanese have no spaces
+COLUMNS = re.compile(r"\S(?: {2,}|\t)\S|\s\|\s")
+PHRASE, SENTENCE = 4, 6  # words. A label of a printed number is shorter than the first, and a title than the second.
+DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+SHOWING = ("print", "display", "Markdown", "HTML", "Latex")
+
+warnings.filterwarnings("ignore", module=SOURCE)  # such as those about a student's backslashes
+
+
+def length(text: str) -> int:
+    """Returns the number of words in the text."""
+    return len(WORD.findall(text))
+
+
+def is_sentence(line: str) -> bool:
+    """Returns whether a line is more than a list of names, with pronouns such as she/her."""
+    words = [word for word in WORD.findall(line) if "/" not in word]
+    return len(words) >= PHRASE and sum(not word[0].isupper() for word in words) >= PHRASE - 1
+
+
+def prose_lines(source: str, judged: frozenset[str]) -> set[int]:
+    """Returns the numbers, from 1, of the lines with a comment, or with a string that is more than a label.
+
+    What is assigned to a name in ``judged`` is for a check to read. In code that cannot be parsed, every line counts.
+    """
+    source, tree = _parse(source)
+    if tree is None:
+        return _every_line(source)
+    tokens = tokenize.generate_tokens(io.StringIO(source).readline)
+    lines = {token.start[0] for token in tokens if token.type == tokenize.COMMENT and re.search(r"\w", token.string)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.expr | ast.stmt) and _says_something(node, judged):
+            lines |= _lines_of(node)
+    return lines
+
+
+def acting_lines(source: str) -> set[int]:
+    """Returns the numbers of the lines that do something when the cell runs, beyond defining and importing."""
+    source, tree = _parse(source)
+    if tree is None:
+        return _every_line(source)
+    return {line for node in tree.body if not isinstance(node, DEFINITIONS) for line in _lines_of(node)}
+
+
+def _parse(source: str) -> tuple[str, ast.Module | None]:
+    """Returns the source as Python, with each of IPython's commands as a call on its text, and its tree."""
+    if len(source) <= LONGEST_PARSED:
+        for python in (source, MAGIC.sub(lambda magic: f"{magic[1]}magic({magic[2]!r})", source)):
+            try:
+                return python, ast.parse(python, SOURCE)
+            except (SyntaxError, ValueError, RecursionError, MemoryError):
+                continue
+    return source, None
+
+
+def _says_something(node: ast.AST, judged: frozenset[str]) -> bool:
+    if isinstance(node, ast.Constant | ast.JoinedStr):
+        return length(" ".join(_strings(node))) >= SENTENCE
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in SHOWING:
+        texts = [text for argument in node.args for text in _strings(argument)]
+        is_text_alone = all(map(_is_text_alone, node.args))
+        return any(length(text) >= (1 if is_text_alone else PHRASE) and not _is_labels(text) for text in texts)
+    if isinstance(node, ast.Assign) and any(getattr(target, "id", "") in judged for target in node.targets):
+        return False
+    if isinstance(node, ast.Expr | ast.Assign | ast.AnnAssign) and node.value:
+        return _is_text_alone(node.value) and any(map(length, _strings(node.value)))
+    return False
+
+
+def _is_labels(text: str) -> bool:
+    """Returns whether the text heads columns, or has places for numbers among a few words."""
+    return bool(COLUMNS.search(text) or re.search(r"\{.*\}|%[.\d]*[dfgs]", text)) and length(text) < SENTENCE
+
+
+def _is_text_alone(node: ast.AST) -> bool:
+    return not any(isinstance(part, ast.Name) for part in ast.walk(node))
+
+
+def _strings(node: ast.AST) -> list[str]:
+    return [part.value for part in ast.walk(node) if isinstance(part, ast.Constant) and isinstance(part.value, str)]
+
+
+def _lines_of(node: ast.expr | ast.stmt) -> set[int]:
+    return set(range(node.lineno, (node.end_lineno or node.lineno) + 1))
+
+
+def _every_line(source: str) -> set[int]:
+    return set(range(1, source.count("\n") + 2))
