@@ -4,12 +4,14 @@ import csv
 import shutil
 
 import pytest
+from nbgrader.api import Gradebook
+from nbgrader.plugins import CsvExportPlugin
 
 from lecture_course.commands._made_up import CLASS, completed
 from lecture_course.store.bundled import ROOT
 from lecture_course.store.course import Course
 
-from .helpers import A2, auto_scores, automatic_points, confined, hand_in, notebook, run
+from .helpers import A2, auto_scores, automatic_points, cell, confined, grade, hand_in, lecture, notebook, run
 
 pytestmark = confined
 ASSIGNMENTS = sorted(path.name for path in (ROOT / "assignments/source").iterdir())
@@ -28,10 +30,10 @@ def noisy(function):
 
 
 def with_noise(work, points):
-    for cell in work["cells"]:
-        name = cell["metadata"].get("nbgrader", {}).get("grade_id")
+    for one in work["cells"]:
+        name = one["metadata"].get("nbgrader", {}).get("grade_id")
         if f"{name}_check" in points:
-            cell["source"] += f"\n{NOISE}\nif callable(globals().get({name!r})):\n    {name} = noisy({name})"
+            one["source"] += f"\n{NOISE}\nif callable(globals().get({name!r})):\n    {name} = noisy({name})"
     return work
 
 
@@ -83,3 +85,21 @@ def test_validate_passes_right_work_and_shows_the_hint_for_wrong_work(course):
             shutil.copy(data, path.parent)
     assert "Success" in run(course, "nbgrader", "validate", right)
     assert "bias missing in predict" in run(course, "nbgrader", "validate", wrong)
+
+
+def test_stock_export_gives_a_partner_the_groups_mark_and_follows_the_decisions(course):
+    def stock_export():
+        grade(course)
+        with Gradebook(f"sqlite:///{course.gradebook.path}") as stock:
+            CsvExportPlugin(to=str(course.root / "stock.csv"), assignment=[A2]).export(stock)
+        with (course.root / "stock.csv").open() as file:
+            return {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+
+    (course.root / "class.csv").write_text("id,name\n000001,Ann Madeup\n000002,Bo Invented\n")
+    lecture(course, "roster", "class.csv")
+    work = notebook(course)
+    cell(work, "group")["source"] = "Ann Madeup 000001\nBo Invented 000002"
+    hand_in(course, "000001", work)
+    assert stock_export() == {"000001": 24, "000002": 24}
+    (course.root / "decisions.toml").write_text(f'[{A2}]\noverrides = {{ "000002" = 11 }}\n')
+    assert stock_export() == {"000001": 24, "000002": 11}

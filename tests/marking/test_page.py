@@ -317,3 +317,25 @@ def test_no_script_in_an_answer_runs_and_axe_finds_nothing_serious(course, page,
         page.get_by_role("button", name="notes.pdf").click()
     assert download.value.path().read_bytes() == b"%PDF mine"
     assert page.evaluate("window.attacked") is None and page.faults == []
+
+
+def test_a_rubric_that_turns_is_refused_on_the_page_and_reopens_marks_from_the_master(course, page):
+    master = course.source / A2 / f"{A2}.ipynb"
+    earning = r'0.5: Says why the training error cannot rise\\n",\s*"- 0.5: [^"]*'
+    master.write_text(re.sub(earning, "-0.25: Is vague", master.read_text()))
+    grade(course)
+    with served(course, page):
+        go_to(page, "explain_degrees", "says s1")
+        press(page, "1")
+        page.get_by_label("Points for item 1").fill("0.25")
+        press(page, "Enter")
+        expect(page.locator("#problem")).to_contain_text("Not changed: 1 of the marks")
+        assert stored(course, page, "explain_degrees") == {"s1": 0.75}
+
+        edit(master, "-0.25: Is vague", "-0.25: Is vague\\n- 0.5: Mentions the median")
+        grade(course)
+        assert stored(course, None, "explain_degrees") == {}
+        page.reload()
+        go_to(page, "explain_degrees", "says s1")
+        expect(page.locator("#notes")).to_contain_text("counting up from 0 since this answer was marked")
+        expect(page.locator("#notes")).to_contain_text("when it was given 0.75")

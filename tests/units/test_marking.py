@@ -8,7 +8,7 @@ from lecture_checks.cells import Cell
 from lecture_course.assignment.rubric import split_rubric
 from lecture_course.marks.alike import group_alike, look_of
 from lecture_course.marks.division import divide, load
-from lecture_course.store.gradebook.rubrics import Item, score_of, with_masters_items
+from lecture_course.store.gradebook.rubrics import Count, Item, with_masters_items
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_prose_rubric_stays_with_the_model_answer(text):
 )
 def test_a_rubric_of_deductions_counts_down_and_no_score_is_impossible(rubric, ticked, score):
     items = [Item("", "", points, in_master) for points, in_master in rubric]
-    assert score_of([items[at] for at in ticked], items, 2) == score
+    assert Count.of([items[at] for at in ticked], items).score(2) == score
 
 
 def test_a_masters_edit_keeps_what_markers_have_ticked_added_and_changed():

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import filelock
 
 from lecture_checks.questions.migration import migrate
 
@@ -16,6 +15,7 @@ from .. import __version__
 from ..store.course import Course
 from ..store.format_1 import migrate_config
 from ..store.installed import Installed, in_order
+from ..store.locks import turn
 
 PATH = click.Path(path_type=Path)
 
@@ -35,7 +35,7 @@ def in_course(command: Callable[..., None]) -> Callable[..., None]:
 def held(folder: Path, suggest_upgrade: bool = True) -> Iterator[Course]:
     """The course around this folder: locked against other commands, and migrated if it is an old one."""
     course = Course.find(folder)
-    with _locked(course):
+    with turn(course.cache, _say_waiting):
         migrate(course.root)
         migrate_config(course)
         if suggest_upgrade:
@@ -53,9 +53,5 @@ def _suggest_upgrade(course: Course) -> None:
         )
 
 
-def _locked(course: Course) -> filelock.AcquireReturnProxy:
-    try:
-        return course.lock.acquire(timeout=0.2)
-    except filelock.Timeout:
-        print("Waiting for another lecture command in this course to finish.", flush=True)
-        return course.lock.acquire()
+def _say_waiting() -> None:
+    print("Waiting for another lecture command in this course to finish.", flush=True)

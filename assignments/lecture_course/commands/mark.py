@@ -114,6 +114,8 @@ def _merge(classwork: Classwork, paths: tuple[Path, ...]) -> None:
     taken = take_in(classwork.course.gradebook, classwork.master, saves, author_of)
     counts = ", ".join(f"{count} from {marker}" for marker, count in taken.applied.items()) or "none"
     print(f"New marks: {counts}. Already there: {taken.known}. Rubric items added or changed: {taken.items}.")
+    if taken.reopened:
+        print(f"Marks reopened, because the changed items would count them in the other direction: {taken.reopened}.")
     for refused in taken.refused:
         entry = refused.entry
         what = classwork.roster.label(entry.student) if isinstance(entry, SavedMark) else f"the item “{entry.text}”"

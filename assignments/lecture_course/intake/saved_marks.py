@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 
 from .. import CourseError
 from ..assignment.master import Master
-from ..store.gradebook import CellKey, Desk, Gradebook, Hand, Item, Row
+from ..store.gradebook import CellKey, Count, Desk, Gradebook, Hand, Item, Row
 from ..store.records import typed
 from ..store.settings import MB
 
@@ -40,6 +40,15 @@ class Given:
 
 
 @dataclass
+class Shown:
+    """The score that the page made of the items, and how it counted. The rubric may have changed since."""
+
+    score: Number
+    is_down: bool
+    total: Number
+
+
+@dataclass
 class SavedMark:
     student: str
     notebook: str
@@ -48,6 +57,7 @@ class SavedMark:
     before: Given  # as the page found it
     given: Given
     at: str
+    shown: Shown | None = None  # for a score that is made of items
 
 
 @dataclass
@@ -79,6 +89,7 @@ class Refusal(StrEnum):
     CHANGED = auto()
     UNGRADED = auto()
     GONE = auto()
+    RECOUNTED = auto()
     IMPOSSIBLE = auto()
 
 
@@ -96,6 +107,7 @@ class Taken:
     applied: dict[str, int] = field(default_factory=lambda: defaultdict(int))  # marks, by marker
     known: int = 0  # marks that were there already
     items: int = 0
+    reopened: int = 0  # settled marks that could not follow the items
     refused: list[Refused] = field(default_factory=list)
 
 
@@ -143,7 +155,7 @@ def take_in(
                     by_answer[row.student, row.key].append((saved.marker, mark))
         for place, marks in by_answer.items():
             _take_mark(desk, desk.rows[place], _latest_of_each(marks), taken, is_live)
-        desk.rescore()
+        taken.reopened = desk.rescore()
     return taken
 
 
@@ -185,13 +197,19 @@ def _take_mark(desk: Desk, row: Row, marks: dict[str, SavedMark], taken: Taken, 
             taken.refused.append(Refused(Refusal.CONFLICT, marker, mark, hand.marker, hand.score))
         elif Given.of(row.hand) != mark.given:
             desk.give(row, replace(_as_hand(mark, marker), extra=None if hand.reopened else hand.extra))
-            taken.applied[marker] += 1
+            if row.hand.reopened:
+                taken.refused.append(Refused(Refusal.RECOUNTED, marker, mark))
+            else:
+                taken.applied[marker] += 1
 
 
 def _as_hand(mark: SavedMark, marker: str) -> Hand:
     given = mark.given
     items, is_typed = tuple(sorted(given.items)), given.score is not None
-    return Hand(given.score, comment=given.comment or None, items=items, is_typed=is_typed, marker=marker, at=mark.at)
+    hand = Hand(given.score, comment=given.comment or None, items=items, is_typed=is_typed, marker=marker, at=mark.at)
+    if mark.shown and items and not is_typed:
+        return replace(hand, score=mark.shown.score, count=Count(mark.shown.is_down, mark.shown.total))
+    return hand
 
 
 def _take_item(desk: Desk, changes: dict[str, SavedItem], taken: Taken) -> None:

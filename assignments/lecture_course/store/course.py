@@ -12,7 +12,6 @@ from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 
-from filelock import BaseFileLock, FileLock
 from traitlets.config import Config, PyFileConfigLoader
 
 from .. import CourseError, one_of
@@ -37,7 +36,7 @@ class Course:
         self.submitted = self.root / layout.get("submitted_directory", "submitted")
         self.autograded = self.root / layout.get("autograded_directory", "autograded")
         self.feedback = self.root / layout.get("feedback_directory", "feedback")
-        self.cache = self.root / ".cache"  # may be deleted at any time
+        self.cache = self.root / ".cache"  # may be deleted between commands
         url = layout.get("db_url", "sqlite:///gradebook.db")
         structure = layout.get("directory_structure", USUAL_STRUCTURE)
         if not url.startswith("sqlite:///") or Path(structure) != Path(USUAL_STRUCTURE):
@@ -93,11 +92,6 @@ class Course:
             one_of(name, self.assignments(), f"assignment, as {settings.FILE} has it, called")
         found.limits = _with_nbgraders_timeout(found.limits, self.config)
         return found
-
-    @cached_property
-    def lock(self) -> BaseFileLock:
-        """One command at a time. The lock ends with the process that holds it."""
-        return FileLock(self.cache / "lock")
 
     def assignments(self) -> list[str]:
         return sorted({path.parent.name for path in self.source.glob("[!.]*/*.ipynb")})

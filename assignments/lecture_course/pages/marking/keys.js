@@ -113,7 +113,12 @@ function typeScore() {
 
 function changePoints(item, input) {
   const points = readNumber(input, -place.question.points, place.question.points);
-  if (points !== null) setPoints(place.question, place.group, item, points);
+  const turned = points === null ? 0 : marksTurnedBy(place.question, item, points);
+  if (turned) {
+    $("problem").textContent =
+      `Not changed: ${turned} of the marks given would switch between counting down from full marks and counting up from 0.` +
+      " Add a new item instead, or untick those marks first.";
+  } else if (points !== null) setPoints(place.question, place.group, item, points);
   setTimeout(showMark); // it replaces this field, which the browser is still leaving
 }
 

@@ -8,14 +8,23 @@ const undoable = []; // for undo: each entry puts back what one action changed
 const keyOf = (question) => `${question.notebook}/${question.cell}`;
 const isMarked = (given) => given.score !== null || given.items.length > 0;
 const deducts = (item) => item.points < 0 || Boolean(item.is_waived);
+const rounded = (value) => Number(value.toFixed(6));
 const summary = (given) => JSON.stringify([[...given.items].sort(), given.score, given.comment]);
 
 // The same rule as in store/gradebook/rubrics.py, which has the last word.
 function scoreOf(question, given) {
   if (given.score !== null || !given.items.length) return given.score;
+  return countOf(question, given).score;
+}
+
+// How the ticked items make the score. It is sent with each mark, so that a later change of rubric is noticed.
+function countOf(question, given) {
+  if (given.score !== null || !given.items.length) return null;
   const items = question.rubric.filter((item) => given.items.includes(item.id));
-  const start = countsDown(items, question.rubric) ? question.points : 0;
-  return Math.min(Math.max(start + totalOf(items), 0), question.points);
+  const is_down = countsDown(items, question.rubric);
+  const total = totalOf(items);
+  const score = Math.min(Math.max(rounded((is_down ? question.points : 0) + total), 0), question.points);
+  return { score, is_down, total };
 }
 
 function countsDown(ticked, rubric) {
@@ -25,7 +34,7 @@ function countsDown(ticked, rubric) {
 }
 
 function totalOf(items) {
-  return Number(items.reduce((total, item) => total + item.points, 0).toFixed(6));
+  return rounded(items.reduce((total, item) => total + item.points, 0));
 }
 
 // Full marks are the items that earn points, if those add up to it. Then they follow a change of points too.
@@ -67,6 +76,15 @@ function toggleItem(question, group, item) {
   giveMark(question, group, { items: others.length < items.length ? others : [...items, item.id], score: null });
 }
 
+const worthOf = (item, points) => ({ points, is_waived: points === 0 && deducts(item) });
+
+// How many marks would be counted in the other direction if the item had these points.
+function marksTurnedBy(question, item, points) {
+  const rubric = question.rubric.map((other) => (other === item ? { ...item, ...worthOf(item, points) } : other));
+  const isTurned = ({ given }) => countOf(question, given)?.is_down !== countOf({ ...question, rubric }, given)?.is_down;
+  return question.groups.flat().filter(isTurned).length;
+}
+
 function setPoints(question, group, item, points) {
   const before = { points: item.points, is_waived: item.is_waived };
   const put = (worth) => {
@@ -74,7 +92,7 @@ function setPoints(question, group, item, points) {
     noteItem(question, item);
   };
   undoable.push({ question, answer: group[0], undo: () => put(before) });
-  put({ points, is_waived: points === 0 && deducts(item) });
+  put(worthOf(item, points));
 }
 
 function addItem(question, text, points) {

@@ -49,7 +49,8 @@ function noteMarks(question, answers) {
   const { notebook, cell } = question;
   const at = now();
   for (const { student, answer, before, given } of answers) {
-    kept.marks[`${keyOf(question)}/${student}`] = { student, notebook, cell, answer, before, given, at };
+    const shown = countOf(question, given);
+    kept.marks[`${keyOf(question)}/${student}`] = { student, notebook, cell, answer, before, given, at, shown };
   }
   keep();
   send();

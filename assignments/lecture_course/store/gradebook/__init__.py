@@ -5,8 +5,24 @@ nbgrader's own API takes most of a second to import, and commits cell by cell.
 
 from .book import Comment, Gradebook, Mark, Scored
 from .desk import Desk
-from .hand_marks import Answer, Hand, Row
-from .rubrics import Item, Rubrics
+from .hand_marks import Answer, Hand, Row, RubricChange
+from .partners import Counted
+from .rubrics import Count, Item, Rubrics
 from .schema import CellKey
 
-__all__ = ["Answer", "CellKey", "Comment", "Desk", "Gradebook", "Hand", "Item", "Mark", "Row", "Rubrics", "Scored"]
+__all__ = [
+    "Answer",
+    "CellKey",
+    "Comment",
+    "Count",
+    "Counted",
+    "Desk",
+    "Gradebook",
+    "Hand",
+    "Item",
+    "Mark",
+    "Row",
+    "RubricChange",
+    "Rubrics",
+    "Scored",
+]

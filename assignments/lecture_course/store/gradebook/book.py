@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ... import CourseError
-from . import hand_marks
+from ..locks import lease
+from . import hand_marks, partners
 from .desk import Desk
 from .hand_marks import Answer, Hand, Row
 from .rubrics import Rubrics, read_rubrics
@@ -49,8 +50,13 @@ class Gradebook:
 
     @contextmanager
     def transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        """Open the gradebook, alone. Even a reader would undo a write whose lock it could not see."""
         try:
-            with closing(sqlite3.connect(self.path, timeout=120, isolation_level=None)) as db, db:
+            with (
+                lease(self.path.with_name(f".{self.path.name}.lease")),
+                closing(sqlite3.connect(self.path, timeout=120, isolation_level=None)) as db,
+                db,
+            ):
                 db.create_function("new_id", 0, lambda: uuid.uuid4().hex)
                 db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 if writing:
@@ -117,8 +123,9 @@ class Gradebook:
         for student, notebook, cell, text in self._rows(
             f"""SELECT sa.student_id, n.name, b.name, auto_comment
             FROM {CELLS} {SUBMISSIONS} JOIN comment c ON c.cell_id = b.id AND c.notebook_id = sn.id
-            WHERE a.name = ? AND auto_comment != '' ORDER BY 1, 2, 3""",
+            WHERE a.name = ? AND auto_comment NOT IN ('', ?) ORDER BY 1, 2, 3""",
             assignment,
+            partners.STAND_IN_REMARK,
         ):
             found[student][notebook, cell] = Comment(text)
         for row in self._cells(assignment):
@@ -161,6 +168,7 @@ class Gradebook:
                 ON CONFLICT (assignment_id, student_id) DO UPDATE SET timestamp = excluded.timestamp""",
                 [student, stamp, assignment],
             )
+            partners.end_stand_in(db, assignment, student)
             add_missing_rows(db, assignment, student)
             rows = hand_marks.read_rows(db, assignment, student)
             hand_marks.log_markers_work(db, assignment, rows)
@@ -192,6 +200,11 @@ class Gradebook:
     def rubrics(self, assignment: str) -> Rubrics:
         with self.transaction() as db:
             return read_rubrics(db, assignment)
+
+    def show_marks(self, assignment: str, counted: dict[str, partners.Counted]) -> None:
+        """Make the formgrader and `nbgrader export` give these students the marks that count for them."""
+        with self.transaction(writing=True) as db:
+            partners.show_marks(db, assignment, counted)
 
     def record_penalties(self, assignment: str, penalties: dict[str, float]) -> None:
         """So that the formgrader and `nbgrader export` show them. Each goes on a submission's first notebook."""

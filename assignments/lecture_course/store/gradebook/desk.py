@@ -4,8 +4,8 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from . import hand_marks
-from .hand_marks import Hand, Row
-from .rubrics import Item, read_rubrics, score_of, with_masters_items, write_rubric
+from .hand_marks import Hand, Row, RubricChange
+from .rubrics import Count, Item, read_rubrics, with_masters_items, write_rubric
 from .schema import CellKey
 
 
@@ -19,6 +19,7 @@ class Desk:
         hand_marks.log_markers_work(db, assignment, rows)
         self.rows = {(row.student, row.key): row for row in rows}
         self.rubrics = read_rubrics(db, assignment)
+        self._note_counts()
 
     def give(self, row: Row, hand: Hand) -> None:
         row.hand = self._scored(row.key, hand)
@@ -35,24 +36,47 @@ class Desk:
         for key, items in masters.items():
             self._set_rubric(key, with_masters_items(self.rubrics[key], items))
 
-    def rescore(self) -> None:
-        """A score that is made of items follows their points."""
+    def rescore(self) -> int:
+        """Make scores follow their items' points, and reopen those that any other change would move.
+
+        Returns how many were reopened.
+        """
+        reopened = 0
         for row in self.rows.values():
             if row.hand.items and not row.hand.reopened:
                 hand = self._scored(row.key, row.hand)
                 if hand != row.hand:
                     row.hand = hand
                     hand_marks.write_row(self.db, self.assignment, row)
+                    reopened += hand.reopened
+        return reopened
 
     def _set_rubric(self, key: CellKey, items: list[Item]) -> None:
         if items != self.rubrics[key]:
             self.rubrics[key] = items
             write_rubric(self.db, self.assignment, key, items)
 
+    def _note_counts(self) -> None:
+        """A mark that does not say how it was counted was counted by the stored rubric. Note that before it changes."""
+        for row in self.rows.values():
+            hand, ticked = row.hand, self._ticked(row.key, row.hand)
+            if ticked and len(ticked) == len(hand.items) and not (hand.count or hand.is_typed or hand.reopened):
+                row.hand = replace(hand, count=Count.of(ticked, self.rubrics[row.key]))
+                hand_marks.write_row(self.db, self.assignment, row)
+
+    def _ticked(self, key: CellKey, hand: Hand) -> list[Item]:
+        return [item for item in self.rubrics[key] if item.id in hand.items]
+
     def _scored(self, key: CellKey, hand: Hand) -> Hand:
-        items = [item for item in self.rubrics[key] if item.id in hand.items]
+        ticked = self._ticked(key, hand)
         if not hand.items or hand.is_typed:
-            return replace(hand, items=tuple(sorted(item.id for item in items)))
-        if len(items) < len(hand.items):  # an item of it has left the master
-            return replace(hand, reopened=True)
-        return replace(hand, score=score_of(items, self.rubrics[key], self.points[key]))
+            return replace(hand, items=tuple(sorted(item.id for item in ticked)))
+        if len(ticked) < len(hand.items):
+            return replace(hand, reopened=True, rubric_change=RubricChange.ITEM_GONE)
+        count, points = Count.of(ticked, self.rubrics[key]), self.points[key]
+        if hand.score is not None and hand.score != count.score(points):
+            if hand.count is None or hand.count.is_down != count.is_down:
+                return replace(hand, reopened=True, rubric_change=RubricChange.DIRECTION)
+            if hand.count.score(points) != hand.score:
+                return replace(hand, reopened=True, rubric_change=RubricChange.CELL_POINTS)
+        return replace(hand, score=count.score(points), count=count)

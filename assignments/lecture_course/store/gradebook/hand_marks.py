@@ -8,10 +8,12 @@ answer that it was given to.
 import json
 from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from .schema import CELLS, SUBMISSIONS, CellKey, has_table
+from .rubrics import Count
+from .schema import CELLS, SUBMISSIONS, CellKey, has_table, without_stand_ins
 
 
 class Answer(NamedTuple):
@@ -21,6 +23,14 @@ class Answer(NamedTuple):
     rough: str  # of as much as their notebooks tell
 
 
+class RubricChange(StrEnum):
+    """Why a mark cannot follow its rubric."""
+
+    ITEM_GONE = "item gone"
+    DIRECTION = "direction"
+    CELL_POINTS = "cell points"
+
+
 @dataclass(frozen=True)
 class Hand:
     """A marker's work on one cell."""
@@ -28,25 +38,31 @@ class Hand:
     score: float | None = None
     extra: float | None = None
     comment: str | None = None
-    reopened: bool = False  # the score was given to an earlier answer
-    old_comment: bool = False  # and so was the comment
+    reopened: bool = False  # the score was given to an earlier answer, or under an earlier rubric
+    old_comment: bool = False  # the comment was about an earlier answer
     # These come from our marking page. The formgrader knows nothing of them.
     items: tuple[str, ...] = ()  # of the rubric, by id
     is_typed: bool = False  # the score stands, whatever the items add up to
     marker: str = ""
     at: str = ""  # when, in UTC, as ISO text
+    count: Count | None = None  # how the items made the score
+    rubric_change: RubricChange | None = None  # the one that reopened it
 
     @classmethod
     def from_json(cls, text: str) -> "Hand":
         fields = json.loads(text)
-        return cls(**fields | {"items": tuple(fields.get("items", ()))})
+        count, change = fields.get("count"), fields.get("rubric_change")
+        fields["items"] = tuple(fields.get("items", ()))
+        fields["count"] = Count(**count) if count else None
+        fields["rubric_change"] = RubricChange(change) if change else None
+        return cls(**fields)
 
     @property
     def has_score(self) -> bool:
         return self.score is not None or self.extra is not None
 
     def about_another_answer(self) -> "Hand":
-        return replace(self, reopened=self.has_score, old_comment=self.comment is not None)
+        return replace(self, reopened=self.has_score, old_comment=self.comment is not None, rubric_change=None)
 
 
 @dataclass
@@ -69,7 +85,7 @@ class Row:
 
 
 def read_rows(db: Connection, assignment: str, student: str | None = None) -> list[Row]:
-    where, ours = "WHERE a.name = :assignment", "WHERE assignment = :assignment"
+    where, ours = f"WHERE a.name = :assignment {without_stand_ins(db)}", "WHERE assignment = :assignment"
     if student:
         where, ours = f"{where} AND sa.student_id = :student", f"{ours} AND student = :student"
     values = {"assignment": assignment, "student": student}
@@ -105,9 +121,13 @@ def _add_what_we_know(row: Row, answer: Answer, awaits: bool, logged: str | None
         row.logged = Hand.from_json(logged)
         if row.hand.comment == row.logged.comment:
             row.hand = replace(row.hand, old_comment=row.logged.old_comment)
-        if row.hand.score == row.logged.score:  # or else it has been marked again in the formgrader
-            ours = row.logged
-            row.hand = replace(row.hand, items=ours.items, is_typed=ours.is_typed, marker=ours.marker, at=ours.at)
+        ours = row.logged
+        is_confirmed = ours.rubric_change is not None and not row.hand.reopened
+        if row.hand.score == ours.score and not is_confirmed:  # or else it has been marked again in the formgrader
+            hand = row.hand
+            row.hand = replace(
+                ours, extra=hand.extra, comment=hand.comment, reopened=hand.reopened, old_comment=hand.old_comment
+            )
 
 
 def log_markers_work(db: Connection, assignment: str, rows: list[Row]) -> None:
@@ -171,8 +191,9 @@ def follow_answers(db: Connection, assignment: str, rows: list[Row], author_of: 
         by_answer = latest.get((row.student, row.key), {})
         given = [by_answer[digest] for digest in row.answer if digest in by_answer]
         hand = Hand.from_json(max(given)[1]) if given else row.hand.about_another_answer()
-        if hand.items and hand.items == row.hand.items and not (hand.is_typed or row.hand.is_typed):
-            hand = replace(hand, score=row.hand.score)  # which has followed the items' points since it was logged
+        if hand.items and not hand.is_typed and (hand.items, hand.at) == (row.hand.items, row.hand.at):
+            # It is the same mark, which has followed the items' points since it was logged.
+            hand = replace(hand, score=row.hand.score, count=row.hand.count)
         if hand != row.hand:
             row.hand = hand
             write_row(db, assignment, row)

@@ -7,6 +7,7 @@ from sqlite3 import Connection
 
 from .schema import CellKey, has_table
 
+DECIMALS = 6
 SAME_WORDING = 0.9  # a share of the characters: enough for a mended spelling, and too little for another claim
 
 
@@ -28,14 +29,30 @@ class Item:
 Rubrics = dict[CellKey, list[Item]]
 
 
-def score_of(ticked: list[Item], rubric: list[Item], points: float) -> float:
-    """The master's items say whether to count down from full marks, or else the ticked ones do.
+def counts_down(ticked: list[Item], rubric: list[Item]) -> bool:
+    """Say whether a score starts from full marks. The master's items decide, or else the ticked ones do.
 
     So no item that another marker adds can change a score.
     """
     deciding = [item for item in rubric if item.in_master is not None] or ticked
-    start = points if any(item.deducts for item in deciding) and all(item.points <= 0 for item in deciding) else 0
-    return min(max(round(start + sum(item.points for item in ticked), 6), 0), points)
+    return any(item.deducts for item in deciding) and all(item.points <= 0 for item in deciding)
+
+
+@dataclass(frozen=True)
+class Count:
+    """How a score comes from the ticked items."""
+
+    is_down: bool  # it starts from full marks
+    total: float  # of the items' points
+
+    @classmethod
+    def of(cls, ticked: list[Item], rubric: list[Item]) -> "Count":
+        return cls(counts_down(ticked, rubric), round(sum(item.points for item in ticked), DECIMALS))
+
+    def score(self, points: float) -> float:
+        """Return the score in a cell that is worth these points."""
+        start = points if self.is_down else 0
+        return min(max(round(start + self.total, DECIMALS), 0), points)
 
 
 def read_rubrics(db: Connection, assignment: str) -> Rubrics:

@@ -13,6 +13,8 @@ OUR_TABLES = [
     """lecture_edit (serial INTEGER PRIMARY KEY, id TEXT UNIQUE)""",
     """lecture_rubric (assignment TEXT, notebook TEXT, cell TEXT, id TEXT, text TEXT, points FLOAT, in_master FLOAT,
     marker TEXT, at TEXT, is_waived BOOLEAN)""",
+    """lecture_stand_in (id TEXT PRIMARY KEY, source TEXT)""",
+    """lecture_replaced_penalty (notebook_id TEXT PRIMARY KEY, penalty FLOAT)""",
 ]
 # nbgrader keeps no time of marking, so triggers note in lecture_edit the order in which these columns change.
 EDITED = {"grade": ["manual_score", "extra_credit", "needs_manual_grade"], "comment": ["manual_comment"]}
@@ -29,6 +31,38 @@ def add_our_tables(db: Connection) -> None:
             f"""CREATE TRIGGER IF NOT EXISTS lecture_{table}_edited AFTER UPDATE ON {table} WHEN {changed}
             BEGIN REPLACE INTO lecture_edit (id) VALUES (NEW.id); END"""
         )
+    # nbgrader has no index for finding a submission's notebooks, or their grades.
+    db.execute("CREATE INDEX IF NOT EXISTS lecture_notebooks ON submitted_notebook (assignment_id)")
+    for table in EDITED:
+        db.execute(f"CREATE INDEX IF NOT EXISTS lecture_{table}s ON {table} (notebook_id)")
+    _add_stand_in_triggers(db)
+
+
+def _add_stand_in_triggers(db: Connection) -> None:
+    """A stand-in follows each mark that its source is given, until a grader rewrites its remarks for real work."""
+    submission = "(SELECT assignment_id FROM submitted_notebook WHERE id = NEW.notebook_id)"
+    db.execute(
+        f"""CREATE TRIGGER IF NOT EXISTS lecture_stand_in_follows AFTER UPDATE ON grade
+        WHEN {score_in("OLD")} IS NOT {score_in("NEW")}
+        BEGIN UPDATE grade SET auto_score = {score_in("NEW")} WHERE cell_id = NEW.cell_id AND notebook_id IN (
+            SELECT sn.id FROM lecture_stand_in s CROSS JOIN submitted_notebook sn ON sn.assignment_id = s.id
+            WHERE s.source = {submission}
+        ); END"""
+    )
+    db.execute(
+        f"""CREATE TRIGGER IF NOT EXISTS lecture_stand_in_graded AFTER UPDATE OF auto_comment ON comment
+        BEGIN DELETE FROM lecture_stand_in WHERE id = {submission}; END"""
+    )
+
+
+def score_in(grade: str) -> str:
+    """Return the SQL for what nbgrader counts for this row of its grade table, or NULL if it has no score."""
+    return f"(coalesce({grade}.manual_score, {grade}.auto_score) + coalesce({grade}.extra_credit, 0))"
+
+
+def without_stand_ins(db: Connection) -> str:
+    """Return the SQL that keeps a query on ``SUBMISSIONS`` to the work that students handed in themselves."""
+    return "AND sa.id NOT IN (SELECT id FROM lecture_stand_in)" if has_table(db, "lecture_stand_in") else ""
 
 
 def has_table(db: Connection, name: str) -> bool:
