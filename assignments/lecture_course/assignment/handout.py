@@ -13,18 +13,36 @@ from lecture_checks.cells import GIVEN, Cell, cells_of
 from .. import CourseError
 from ..store import files
 from ..store.course import Course
+from . import archives
+from .beside import Refusal, Why, left_out
 from .questions import visible_checks
-from .source import holds_solutions, regenerate
+from .source import leaking_files, regenerate
 
 CHECKS = Path(lecture_checks.__file__).parent
 RECORD = f"lecture_checks/{editions.RECORD.name}"
 
+MOST_NAMED = 50
+REFUSALS = {
+    Why.MARKER: "holds solutions{within}. Move it away.",
+    Why.PASSAGE: "holds solutions{within}: it repeats an answer or a hidden test of the master. Move it away.",
+    Why.UNREADABLE: "cannot be searched for solutions: it is, or holds, a damaged or encrypted file, or an archive"
+    " other than zip, tar, gz, bz2 and xz. Unpack it, save it again or move it away.",
+    Why.TOO_LARGE: f"cannot be searched for solutions: it unpacks to more than {archives.MOST_MB:,} MB,"
+    f" {archives.MOST_MEMBERS:,} files, {archives.MOST_PAGES:,} pages or {archives.DEEPEST} levels of archives."
+    " Unpack it, split it or move it away.",
+    Why.LINK: "is a link. Put a copy of what it points to in its place, or move it away.",
+    Why.HIDDEN: "is hidden, so it would be left out. Take the dot off its name, or move it away.",
+    Why.STRAY_NOTEBOOK: "would not be graded. A notebook must lie directly in the assignment's folder, and its name"
+    " must end in .ipynb, in lower case. Move or rename it.",
+    Why.IGNORED: "would be left out: its name or its folder's is reserved, or is in CourseDirectory.ignore, in"
+    " nbgrader_config.py. Rename it, or move it away.",
+}
+
 
 def make_handout(course: Course, assignment: str) -> Path:
+    """Write the hand-out's folder and zip, and return the zip's path. It holds all of the master's folder."""
     master, contents = regenerate(course, assignment)
-    for name, content in contents.items():
-        if not name.endswith(".ipynb") and holds_solutions(content):
-            raise CourseError(f"source/{assignment}/{name} holds solutions, and would be handed out. Move it away.")
+    refuse(course, assignment, left_out(course.source / assignment, contents) | leaking_files(course, master))
     for template in master.templates:
         contents[f"{template.name}.ipynb"] = _with_checksums(contents[f"{template.name}.ipynb"])
     checks = {}
@@ -38,6 +56,18 @@ def make_handout(course: Course, assignment: str) -> Path:
     path = course.release / f"{assignment}.zip"
     _write_edition(path, contents | checks, [template.name for template in master.templates] if checks else [])
     return path
+
+
+def refuse(course: Course, assignment: str, refused: dict[str, Refusal]) -> None:
+    """Raise an error that names each refused file with its remedy, if there are any."""
+    lines = []
+    for name, refusal in sorted(refused.items()):
+        within = "" if refusal.member in ("", Path(name).stem) else f", in {refusal.member}"
+        lines.append(f"{course.source.name}/{assignment}/{name} {REFUSALS[refusal.why].format(within=within)}")
+    if len(lines) > MOST_NAMED:
+        lines[MOST_NAMED:] = [f"There are {len(lines) - MOST_NAMED} more."]
+    if lines:
+        raise CourseError("\n".join([f"{assignment} cannot be handed out:", *lines]))
 
 
 def _with_checksums(content: bytes) -> bytes:

@@ -15,15 +15,15 @@ from ..store import files
 from ..store.course import Course
 from ..store.gradebook import CellKey
 from ..store.records import read_cache, write_cache
-from ..store.settings import MB, Settings
+from ..store.settings import Settings
+from .beside import Refusal, is_withheld, leaks_beside, other_files
 from .master import Master, Template
+from .passages import secret_passages
 from .questions import allowed_tools
 from .shared_text import PARTS, with_shared_text
 
 CHAPTER_LINK = re.compile(r"\[([^][\n]+)\]\(\.\./\.\./\.\./(book/pages/\w+)\.md\)")
 TIME_LIMIT = re.compile(r'<span class=\\"cell_seconds\\">[^<]*</span>')  # as it stands in JSON
-SOLUTION = re.compile(rb"BEGIN SOLUTION|BEGIN HIDDEN TESTS|Model answer\.")
-LARGEST_SEARCHED = 64 * MB  # a larger file beside a master is data
 
 
 @dataclass
@@ -82,19 +82,17 @@ def _load(course: Course, assignment: str, generated: Generated) -> Master:
     templates = [
         Template.of(name, notebook, generated.locked.get(name, {})) for name, notebook in generated.notebooks.items()
     ]
-    beside = _other_files(course, assignment)
-    withheld = {name: path for name, path in beside.items() if holds_solutions(path)}
-    others = {name: path for name, path in beside.items() if name not in withheld}
     own_files = course.config.Autograde.get("exclude_overwriting", {}).get(assignment, [])
-    master = Master(assignment, templates, others, own_files, withheld)
+    master = Master(assignment, templates, other_files(course, assignment), own_files)
     _refuse_copies(master)
+    _withhold_leaks(course, master)
     checked = {check.name for template in templates for check in template.checks.values()}
     for cell in model_answers(course, master).values():
         if cell.is_answer and cell.is_code and not cell.is_graded:
             master.solutions |= dict.fromkeys(sorted(cell.names & checked), cell.source)
     described = json.dumps([generated.notebooks, generated.locked, master.solutions])
     sources = [*question_files(course, master), *map(as_it_runs, solving_files(course, master))]
-    master.fingerprint = files.digest(described, *others.values(), *sources)
+    master.fingerprint = files.digest(described, *master.files.values(), *sources)
     master.allowed = allowed_tools(course.root, master)
     return master
 
@@ -104,7 +102,7 @@ def solving_files(course: Course, master: Master) -> list[Path]:
     found: list[Path] = []
     for module in master.modules:
         if questions.mentions(module, course.root, "like_master"):
-            found += [*course.masters(module), *_other_files(course, module).values()]
+            found += [*course.masters(module), *other_files(course, module).values()]
     return found
 
 
@@ -135,15 +133,21 @@ def _fill_in(notebook: str, settings: Settings) -> str:
     return TIME_LIMIT.sub(f"{settings.limits.cell_seconds:g}", CHAPTER_LINK.sub(link, notebook))
 
 
-def _other_files(course: Course, assignment: str) -> dict[str, Path]:
-    return {name: path for name, path in files.below(course.source / assignment).items() if path.suffix != ".ipynb"}
+def leaking_files(course: Course, master: Master) -> dict[str, Refusal]:
+    """Return the files beside a master that may give a solution away, such as a backup or an export of it."""
+    solved = [cell for cells in solved_cells(course, master).values() for cell in cells]
+    given = [cell for template in master.templates for cell in template.cells]
+    return leaks_beside(course, master.name, secret_passages(solved, given))
 
 
-def holds_solutions(content: files.Content) -> bool:
-    """Such a file beside a master, as an editor's backup is, must reach neither the hand-out nor a student's code."""
-    if isinstance(content, Path) and content.stat().st_size > LARGEST_SEARCHED:
-        return False
-    return bool(SOLUTION.search(files.as_bytes(content)))
+def _withhold_leaks(course: Course, master: Master) -> None:
+    """Move the files that students' code must not read from ``master.files`` to ``master.withheld``."""
+    for name, leak in leaking_files(course, master).items():
+        code = "\n".join(
+            cell.source for cells in solved_cells(course, master).values() for cell in cells if cell.is_code
+        )
+        if is_withheld(master.files[name], leak, course.release / master.name / name, code):
+            master.withheld[name] = master.files.pop(name)
 
 
 def _refuse_copies(master: Master) -> None:

@@ -20,7 +20,7 @@ from ..store.course import Course
 from . import notes
 from .facts import Cause, Failure, Flaw, NeedsAttention, Where
 from .pipeline import Grader
-from .trial import FROM_SAVED_OUTPUTS
+from .trial import OUT_OF_DATE
 from .workers import launchers
 
 AT_HOME = Path(__file__).with_name("_at_home.py")
@@ -62,7 +62,7 @@ def _of_master(grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]
             if step.mishaps and not _is_meant_to_raise(step.cell):
                 first = step.mishaps[0]
                 flaws.append(Flaw(Where.MASTER, label, first.line, str(first.raised), first.stop))
-            elif step.cell.is_test and doubt and doubt.cause not in FROM_SAVED_OUTPUTS:
+            elif step.cell.is_test and doubt and doubt.cause not in OUT_OF_DATE:
                 flaws.append(Flaw(Where.MASTER, label, failure=doubt))
             elif label in notebook.tried:
                 lines = notebook.tried[label].verdict.describe(with_passes=False)
