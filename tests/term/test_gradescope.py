@@ -21,7 +21,7 @@ from lecture_course.sandbox.host.launch import UnprivilegedLauncher
 from lecture_course.store import files
 from lecture_course.store.settings import Limits
 
-from ..course.helpers import A2, auto_scores, automatic_points, confined, copy_of, edit, hand_in
+from ..course.helpers import A2, auto_scores, automatic_points, confined, copy_of, edit, hand_in, own, run
 from .helpers import POINTS, lecture, signed
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -84,6 +84,18 @@ def with_answers_after(course, code):
     return json.dumps(work)
 
 
+def scored(found):
+    return [test for test in found["tests"] if test["max_score"]]
+
+
+def before_publication(found):
+    """By Gradescope's specification: the top-level output, visible tests, and a total unless a test awaits publication."""
+    shown = [test.get("visibility", found.get("visibility", "visible")) for test in found["tests"]]
+    assert found["stdout_visibility"] == "hidden" and "after_due_date" not in shown
+    total = None if "after_published" in shown else found.get("score", sum(test["score"] for test in found["tests"]))
+    return found["output"], [test for test, when in zip(found["tests"], shown) if when == "visible"], total
+
+
 def assert_not_graded(found, cause):
     assert cause in found["output"] and "the 0 is not a mark" in found["output"]
     assert [(test["name"], test["visibility"]) for test in found["tests"]] == [
@@ -119,7 +131,7 @@ def test_scores_agree(course, root):
         hand_in(course, kind, signed(course, kind))
     lecture(course, "grade", A2)
     for kind in kinds:
-        tests = results(root, signed(course, kind))["tests"]
+        tests = scored(results(root, signed(course, kind)))
         assert {test["name"]: test["max_score"] for test in tests} == automatic_points(course)
         assert {test["name"]: test["score"] for test in tests}.items() <= auto_scores(course)[kind].items()
 
@@ -129,6 +141,40 @@ def test_a_score_lost_to_the_container_is_flagged(bundled, root):
     tests = results(root, with_answers_after(bundled, "import statsmodels_of_my_own"))["tests"]
     short = [test for test in tests if test["score"] < test["max_score"]]
     assert short and all("NEEDS ATTENTION" in test["name"] and "of_my_own" in test["output"] for test in short)
+
+
+@confined
+def test_nothing_that_a_run_finds_shows_before_publication(bundled, root):
+    work = json.loads(signed(bundled))
+    work["cells"].append(own("import lecture_checks\nimport sys\nsys.settrace(None)\nimport os\nos._exit(1)"))
+    stopped = results(root, json.dumps(work))
+    notes = [test["output"] for test in stopped["tests"] if test["visibility"] == "hidden"]
+    assert "reaches into the checks" in notes[0] and "stopped" in notes[0]
+
+    description = json.loads((root / "source/master.json").read_bytes())
+    description["limits"]["notebook_seconds"] = 0.001
+    (root / "source/master.json").write_text(json.dumps(description))
+    unfinished = results(root, signed(bundled))
+    assert [test["name"] for test in unfinished["tests"]] == ["NEEDS ATTENTION: not graded"]
+
+    receipt = "Your notebook was read. Scores show once grades are published.\n"
+    receipt += "graded mine.ipynb, whose name is not the hand-out's"
+    assert before_publication(stopped) == before_publication(unfinished) == (receipt, [], None)
+
+
+@confined
+def test_a_blank_upload_after_finished_work_needs_attention(bundled, root):
+    earlier = {"submission_time": "Monday", "results": {"extra_data": {"answered": {"polyBasis": "Monday"}}}}
+    metadata = {"users": [{"name": "Ada Made-up"}], "created_at": "Tuesday", "previous_submissions": [earlier]}
+    files.write(root / "submission_metadata.json", json.dumps(metadata))
+    found = results(root, bundled.release / A2 / f"{A2}.ipynb")
+    (doubt,) = [test for test in found["tests"] if "NEEDS ATTENTION" in test["name"]]
+    assert "polyBasis, answered on Monday" in doubt["output"] and doubt["visibility"] == "hidden"
+    assert found["extra_data"] == {"answered": {"polyBasis": "Monday"}} and "Ada Made-up" in found["output"]
+
+
+def test_more_minutes_than_gradescope_offers_are_refused(bundled):
+    assert "10<=x<=40" in run(bundled, "lecture", "gradescope", A2, "--minutes", "41", fails=True)
 
 
 def test_a_damaged_notebook_is_not_graded(root):

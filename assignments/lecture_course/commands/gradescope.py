@@ -26,13 +26,12 @@ from ..store.course import Course
 from ..store.gradebook import CellKey
 from ..store.records import as_json
 from ..store.settings import Limits
-from ._autograder import run
-from ._autograder.container import Container
+from ._autograder import results, run
+from ._autograder.container import MOST_MINUTES, Container
 from ._autograder.requirements import imported_modules, requirements, unprovided
 from ._course import in_course
 
 SCRIPTS = Path(run.__file__).parent
-UNFINISHED = "the autograder did not finish. It ran out of time or memory, or could not start"
 
 
 @click.command()
@@ -46,7 +45,7 @@ UNFINISHED = "the autograder did not finish. It ran out of time or memory, or co
 )
 @click.option(
     "--minutes",
-    type=click.IntRange(min=Container.minutes),
+    type=click.IntRange(min=Container.minutes, max=MOST_MINUTES),
     default=Container.minutes,
     show_default=True,
     help="The autograder's timeout, as set in Gradescope.",
@@ -74,6 +73,8 @@ def gradescope(course: Course, assignment: str, memory_mb: int, minutes: int) ->
         print(f"Imported, but left out because no installed package provides them: {some(missing)}.")
     if limits.readable:
         print(f"The folders under `readable` are left out: {some(limits.readable)}. Put their data beside the master.")
+    if master.withheld:
+        print(f"Kept from students' code, since they may hold solutions: {some(master.withheld)}.")
     if unsound:
         print(f"The master itself loses marks in: {some(test for _, test in unsound)}.")
 
@@ -92,7 +93,7 @@ def _try_master(course: Course, master: Master, limits: Limits) -> list[CellKey]
 
 
 def _contents(course: Course, master: Master, container: Container) -> dict[str, files.Content]:
-    contents: dict[str, files.Content] = {"unfinished.json": json.dumps(run.not_graded(UNFINISHED))}
+    contents: dict[str, files.Content] = {"unfinished.json": json.dumps(results.not_read(results.UNFINISHED))}
     for name in ("setup.sh", "run_autograder"):
         script = (SCRIPTS / name).read_text(encoding="utf-8").replace("@SECONDS@", str(container.seconds))
         contents[name] = script.replace("@PYTHON@", f"3.{sys.version_info.minor}")

@@ -7,6 +7,7 @@ from ...store.settings import Limits
 OVERHEAD_MB = 500  # the grader's own process, and what the meter allows a kernel for Python and its libraries
 SECONDS_TO_STOP = 30  # Gradescope discards the results of a run that it has to stop itself
 SECONDS_TO_START = 90  # to import the libraries and build the cases, on a share of a core
+MOST_MINUTES = 40  # the longest timeout that Gradescope offers
 CORES = 0.5  # of the default container. A larger one only finishes sooner.
 
 

@@ -6,12 +6,12 @@ import traceback
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from ... import some
 from ...assignment.master import Master
-from ...grading.facts import NeedsAttention
-from ...grading.find import find
-from ...grading.graded import GradedNotebook
+from ...grading.facts import Kind, NeedsAttention
+from ...grading.find import Submission, find
+from ...grading.graded import Graded
 from ...grading.pipeline import Grader
 from ...grading.workers import hidden_from
 from ...pages import wording
@@ -20,9 +20,10 @@ from ...store import files
 from ...store.gradebook import CellKey
 from ...store.records import typed
 from ...store.settings import Limits
+from . import results
+from .history import ANSWERED, History
 
 DESCRIPTION = "master.json"
-ATTENTION = "NEEDS ATTENTION"  # for the staff to search for
 
 
 @dataclass
@@ -32,64 +33,73 @@ class Description:
     unsound: list[CellKey]  # the tests that the master itself fails
 
 
-def results(root: Path) -> dict[str, Any]:
+def autograde(root: Path) -> None:
+    """Grade the upload, and write its results."""
+    source, history = root / "source", History()
     try:
-        return _grade(root)
-    except NeedsAttention as problem:
-        return not_graded("; ".join(map(wording.failure, problem.failures)))
+        history = History.read(root / "submission_metadata.json")
+        description = typed(Description, json.loads((source / DESCRIPTION).read_bytes()))
+        master = description.master
+        master.files = {name: source / path for name, path in master.files.items()}
+        submission = find(root / "submission", master, description.limits)
     except Exception as error:
-        traceback.print_exc()  # for the staff alone: the message could quote a question
-        return not_graded(f"the autograder failed with {type(error).__name__}, which is no fault of yours")
+        _write(root, results.not_read(_cause(error)), history)
+        return
+
+    receipt = _receipt(submission, history)
+    _write(root, results.not_finished(receipt, results.UNFINISHED), history)  # this stands if we are killed
+    try:
+        graded = _grade(submission, description, source)
+        answers = _answers(graded, master)
+        score = sum(score or 0 for notebook in graded.notebooks for score in notebook.scores.values())
+        lost_work = history.lost_work([name for name, is_answered in answers.items() if not is_answered], score)
+        history.answered |= {name: history.now for name, is_answered in answers.items() if is_answered}
+        _write(root, results.scored(receipt, graded, lost_work), history)
+    except Exception as error:
+        _write(root, results.not_finished(receipt, _cause(error)), history)
 
 
-def not_graded(cause: str) -> dict[str, Any]:
-    """Gradescope refuses results without a score."""
-    output = (
-        f"{ATTENTION}: this was not graded, and the 0 is not a mark. The cause: {cause}.\n"
-        "If you can mend that, hand in again. Otherwise, tell the course's staff."
-    )
-    test = {"name": f"{ATTENTION}: not graded", "status": "failed", "output": output, "visibility": "visible"}
-    return {"score": 0, "output": output, "tests": [test]}
-
-
-def _grade(root: Path) -> dict[str, Any]:
-    source = root / "source"
-    description = typed(Description, json.loads((source / DESCRIPTION).read_bytes()))
-    master, limits = description.master, description.limits
-    master.files = {name: source / path for name, path in master.files.items()}
+def _grade(submission: Submission, description: Description, source: Path) -> Graded:
+    master = description.master
     # Each submission has its own container, so where the kernel cannot confine, it is enough to keep it from the key.
     kind = launch.UnprivilegedLauncher if launch.obstacle() else launch.ConfinedLauncher
-    submission = find(root / "submission", master, limits)
-    with closing(kind(limits, master.imports, hidden_from(master), source)) as launcher:
+    with closing(kind(description.limits, master.imports, hidden_from(master), source)) as launcher:
         grader = Grader.of(source, master)
         grader.unsound = description.unsound
-        graded = grader.grade(submission, launcher)
-    output = "\n".join(["Your notebook was read and run.", *map(wording.repair, graded.repairs)])
-    tests = [test for notebook in graded.notebooks for test in _tests(notebook)]
-    return {"output": output, "tests": tests} if tests else {"output": output, "score": 0}
+        return grader.grade(submission, launcher)
 
 
-def _tests(notebook: GradedNotebook) -> list[dict[str, Any]]:
-    tests = []
-    for step in notebook.rebuilt.steps:
-        if not step.cell.is_test:
-            continue
-        label = step.cell.label
-        test: dict[str, Any] = {
-            "name": label,
-            "number": notebook.template.questions[label],
-            "score": notebook.scores[label],
-            "max_score": step.cell.points,
-            "output": step.outputs[0]["text"] if label in notebook.tried else "",
-            "visibility": "after_published",  # or handing in again and again would reveal the fixed answers
-        }
-        if label in notebook.doubts:
-            cause = wording.failure(notebook.doubts[label])
-            test["name"] = f"{label} ({ATTENTION})"
-            test["output"] = f"This score is not final, and a marker must settle it: {cause}.\n{test['output']}"
-        tests.append(test)
-    return tests
+def _receipt(submission: Submission, history: History) -> str:
+    """Return what the student is told at once: which files were read, and whose work they count as."""
+    lines = ["Your notebook was read. Scores show once grades are published.", *map(wording.repair, submission.repairs)]
+    if history.owners:
+        lines.append(f"It counts for: {some(history.owners)}. A partner must be added to this upload in Gradescope.")
+    return "\n".join(lines)
+
+
+def _answers(graded: Graded, master: Master) -> dict[str, bool]:
+    """Return whether each answer cell was filled in, by its name."""
+    answers = {}
+    for notebook in graded.notebooks:
+        template = notebook.template
+        prefix = f"{template.name} " if len(master.templates) > 1 else ""
+        moved = {repair.subject for repair in notebook.rebuilt.repairs if repair.kind is Kind.MOVED}
+        for step in notebook.rebuilt.steps:
+            if step.cell.is_answer and step.cell.label not in template.not_answers:
+                answers[prefix + step.cell.label] = step.by_student or bool(step.cell.names & moved)
+    return answers
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, NeedsAttention):
+        return "; ".join(map(wording.failure, error.failures))
+    traceback.print_exception(error)  # for the staff alone: the message could quote a question
+    return f"the autograder failed with {type(error).__name__}, which is no fault of yours"
+
+
+def _write(root: Path, found: results.Json, history: History) -> None:
+    files.write(root / "results/results.json", json.dumps(found | {"extra_data": {ANSWERED: history.answered}}))
 
 
 if __name__ == "__main__":
-    files.write(Path(sys.argv[1], "results/results.json"), json.dumps(results(Path(sys.argv[1]))))
+    autograde(Path(sys.argv[1]))
