@@ -122,11 +122,16 @@ def _members(file: IO[bytes], name: str, allowance: _Allowance) -> Iterator[tupl
         yield name, next(module for magic, module in COMPRESSED.items() if magic.match(head)).open(file)
 
 
-def _text_of_pdf(file: IO[bytes], allowance: _Allowance) -> str:
+def pdf_pages(file: IO[bytes]) -> Any:
+    """Return a PDF's pages, as pypdf reads them."""
     import pypdf  # it is slow to import, and few assignments need it
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it reports each flaw that it works around
-    pages = pypdf.PdfReader(file).pages
+    return pypdf.PdfReader(file).pages
+
+
+def _text_of_pdf(file: IO[bytes], allowance: _Allowance) -> str:
+    pages = pdf_pages(file)
     allowance.spend(pages=len(pages))
     return "\n".join(page.extract_text() for page in pages)
 
