@@ -264,6 +264,15 @@ def test_a_draft_or_a_locked_mark_is_kept_out_of_a_worksheet(class_of, status, c
     assert marks(class_of(worksheet(status, changeable, language))) == {"1": wanted, "2": 24, "3": 24}
 
 
+def test_a_worksheets_columns_may_be_in_any_order(class_of):
+    (file,) = files_of(class_of([row[::-1] for row in worksheet(changeable="No")]))
+    assert [line.split(",")[:3] for line in file.text.splitlines()] == [
+        ["Full name", "Identifier", "Grade"],
+        ["Made2", "Participant 702", "24"],
+        ["Made3", "Participant 703", "24"],
+    ]
+
+
 def test_a_draft_holds_back_those_whose_mark_rests_on_it(class_of):
     export = worksheet("Draft (not submitted)")
     standings = {"1": Standing(Status.OVERRIDDEN, 20, "1"), "2": Standing(Status.GRADED, 24, "1")}

@@ -111,7 +111,8 @@ def _filled_worksheet(sheet: Sheet, marks: dict[str, str]) -> str:
         raise CourseError(
             'Moodle needs the column "Last modified (grade)". Run `lecture roster` on the worksheet as Moodle gave it.'
         )
-    who = [heading for heading in sheet.identity[:2] if heading != grade]
+    who = [heading for heading in sheet.identity if key(heading) in ("identifier", "fullname")]
+    who = who or [heading for heading in sheet.identity[:2] if heading != grade]
     now = datetime.now(UTC).isoformat(timespec="seconds")
     rows = [[*(sheet.rows[student].get(heading, "") for heading in who), mark, now] for student, mark in marks.items()]
     return as_csv([[*who, grade, sheet.identity[times[1]]], *rows])
@@ -176,16 +177,15 @@ def _read_gradebook(table: Table) -> tuple[Sheet, list[Person]]:
 
 
 def _read_worksheet(table: Table, grade: int) -> tuple[Sheet, list[Person]]:
-    first_row = next(iter(table.rows.values()), table.header)
     everyone = _people(table, table.header, ["Full name" if table.has("Full name") else table.header[1]])
     times = _time_columns(table, grade)
     handed_in = {line: row[times[0]] for line, row in table.rows.items() if times and row[times[0]] not in ("", "-")}
-    stored = all_as_stored(handed_in)
+    stored, identifier = all_as_stored(handed_in), table.getter("Identifier", table.header[0])
     for person in everyone:
-        person.participant = re.sub(r"\D", "", table.rows[person.line][0])
+        person.participant = re.sub(r"\D", "", identifier(table.rows[person.line]))
         person.time = stored.get(person.line, "")
-    maximum = table.column("Maximum grade") or grade + 1
-    points = first_row[maximum] if maximum < len(first_row) else ""
+    maximum = table.getter("Maximum grade", *table.header[grade + 1 : grade + 2])
+    points = next((maximum(table.rows[person.line]) for person in everyone if person.participant), "")
     return Sheet(table.header, [Column.read(table.header[grade], "", points)]), everyone
 
 

@@ -30,7 +30,9 @@ def is_draft(sheet: Sheet, student: str) -> bool:
 
 def is_locked(sheet: Sheet, student: str) -> bool:
     """Return whether "Grade can be changed" is No. In any language, that column follows the maximum."""
-    at = _header(sheet).column("Grade can be changed") or _grade_column(sheet) + 2
+    at = _header(sheet).column("Grade can be changed")
+    if at is None:
+        at = _grade_column(sheet) + 2
     return any(key(sheet.rows[student].get(heading, "")) in NO for heading in sheet.identity[at : at + 1])
 
 
