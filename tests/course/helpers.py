@@ -57,6 +57,8 @@ def auto_scores(course, assignment=A2):
     query = """select s.student_id, b.name, g.auto_score from grade g join base_cell b on b.id = g.cell_id
         join submitted_notebook n on n.id = g.notebook_id join submitted_assignment s on s.id = n.assignment_id
         join assignment a on a.id = s.assignment_id where a.name = ?"""
+    if sql(course, "select 1 from sqlite_master where name = 'lecture_stand_in'"):  # partners' copies
+        query += " and s.id not in (select id from lecture_stand_in)"
     for student, cell, score in sql(course, query, assignment):
         scores.setdefault(student, {})[cell] = score
     return scores

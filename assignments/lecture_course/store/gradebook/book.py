@@ -206,22 +206,6 @@ class Gradebook:
         with self.transaction(writing=True) as db:
             partners.show_marks(db, assignment, counted)
 
-    def record_penalties(self, assignment: str, penalties: dict[str, float]) -> None:
-        """So that the formgrader and `nbgrader export` show them. Each goes on a submission's first notebook."""
-        with self.transaction(writing=True) as db:
-            left = dict(penalties)
-            for student, notebook, stored in db.execute(
-                f"""SELECT sa.student_id, sn.id, sn.late_submission_penalty
-                FROM notebook n JOIN assignment a ON a.id = n.assignment_id {SUBMISSIONS}
-                WHERE a.name = ? ORDER BY n.name""",
-                [assignment],
-            ).fetchall():
-                penalty = left.pop(student, None) or None
-                if student in penalties and penalty != stored:
-                    db.execute(
-                        "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?", [penalty, notebook]
-                    )
-
 
 def _mark(row: Row) -> Mark:
     hand, extra = row.hand, row.hand.extra or 0
