@@ -36,11 +36,12 @@ def table(rows, **options):
     return text.getvalue()
 
 
-def zipped(files):
+def zipped(files, date=(2027, 2, 10, 9, 0, 0)):
+    """Every member has one date, so that the order of two downloads does not depend on when a test made them."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name, date), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
