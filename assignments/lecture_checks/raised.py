@@ -55,6 +55,7 @@ def _removed_name(error: BaseException) -> str:
     Few libraries say what they once had, so a name counts unless it is a misspelling of one that they have.
     """
     message, name = str(error), str(getattr(error, "name", None) or "")
+    owner: object
     if isinstance(error, TypeError):
         keyword = NO_KEYWORD.match(message)
         is_slip = not keyword or "Did you mean" in message or _is_own(keyword[1], error)

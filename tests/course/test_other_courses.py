@@ -227,7 +227,6 @@ def test_a_course_works_wherever_it_is(tmp_path, place):
     files.write(root / "lecture.toml", "")
     files.write(root / "source/ps1/ps1.ipynb", problem())
     files.write(root / "source/ps1/data.csv", "1,2")
-    files.write(root / "source/ps1/drafts/old.ipynb", problem())
     files.write(root.parent / "class.csv", "student number,name\n1001,Made Up\n1002,Also Made Up\n")
     files.write(root.parent / "work/1001.ipynb", problem())
     files.write(root.parent / "work/1002.ipynb", problem(WRONG))

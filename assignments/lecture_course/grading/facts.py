@@ -100,6 +100,12 @@ class Repair:
     line: int = 0
     failure: Failure | None = None
 
+    @property
+    def may_pass_by_itself(self) -> bool:
+        """Whether a hand-marked cell failed for want of something that may since have been installed or cleared."""
+        mendable = (Cause.MISSING_PACKAGE, Cause.REMOVED_NAME, Cause.MACHINE)
+        return self.kind is Kind.FAILS_HERE and self.failure is not None and self.failure.cause in mendable
+
 
 class NeedsAttention(Exception):
     """The work cannot be graded without a person's decision. It is given no mark."""

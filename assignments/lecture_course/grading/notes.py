@@ -5,7 +5,8 @@ from .outputs import Output
 
 SAVED_OUTPUTS = "The notebook was handed in with:\n"
 OTHER_OUTPUTS = "That was the grader's run. The notebook was saved with:\n"
-ELSEWHERE = "This question's cell is blank. Its answer may be among these words from elsewhere in the work:"
+ELSEWHERE = "Written elsewhere, and perhaps meant for this blank answer:"
+OTHER_ANSWER = "In the answer to another question:"
 MORE_ELSEWHERE = "There is more, in the notebook itself."
 TOO_MUCH_OUTPUT = "[This output is left out: the notebook has too much.]\n"
 ATTACHED = "Also handed in:"

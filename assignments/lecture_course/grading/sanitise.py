@@ -61,6 +61,8 @@ def _quotation(rebuilt: Rebuilt, index: int) -> Cell:
     passages, room = rebuilt.steps[index].passages, MOST_QUOTED
     parts = [f"<p><b>{notes.ELSEWHERE}</b></p>"]
     for passage in passages:
+        if passage.is_an_answer:
+            parts.append(f"<p><i>{notes.OTHER_ANSWER}</i></p>")
         parts.append(_quoted(replace(passage, text=passage.text[:room])))
         room -= len(passage.text)
         if room <= 0:

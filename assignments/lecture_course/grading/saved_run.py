@@ -67,7 +67,8 @@ def _agree(first: Decimal | str, second: Decimal | str) -> bool:
         return first == second
     places = max(int(number.as_tuple().exponent) for number in (first, second))
     is_fine = places < 0 and len(first.as_tuple().digits) >= 3  # so that its last digit may have been rounded apart
-    return abs(first - second) <= max(NOISE * max(abs(first), 1), Decimal(10) ** places if is_fine else 0)
+    last_digit = Decimal(10) ** places if is_fine else Decimal(0)
+    return abs(first - second) <= max(NOISE, NOISE * abs(first), last_digit)
 
 
 def _shortened(output: Output) -> Output:
