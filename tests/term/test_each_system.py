@@ -53,8 +53,6 @@ def test_every_student_ends_with_the_right_mark(course, system, capsys):
     expected[15], expected[16] = "EX" if system == "canvas" else "", 12.5
     del uploads[8], uploads[9], uploads[12]
     first_try = Upload(who[17], NOTEBOOK, signed(course, "Blank"), datetime(2027, 2, 1, 11, 59))
-    if system == "moodle":  # with no times, collecting the early download again may mean that it is the latest
-        expected[17] = ""
     stray = Upload(who[18], "photo.png", b"\x89PNG")
 
     set_due(course)
@@ -63,7 +61,7 @@ def test_every_student_ends_with_the_right_mark(course, system, capsys):
         f'extensions = {{ "{called(14)}" = 2027-02-03T07:30:00Z }}\n'
     )
     export = save(course, "export.csv", write_export(everyone), "utf-16" if system == "blackboard" else "utf-8-sig")
-    early = save(course, "early.zip", zipped(write_download([first_try])))
+    early = save(course, "early.zip", zipped(write_download([first_try]), (2027, 2, 1, 12, 0, 0)))
     files = write_download([first_try] * timed + [*uploads.values(), stray]) | {"__MACOSX/._x": b"", "notes.txt": b""}
     download = save(course, "download.zip", zipped(files))
 

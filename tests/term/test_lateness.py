@@ -91,25 +91,26 @@ def test_a_notebook_put_in_a_download_by_hand_is_placed_or_listed_and_has_no_tim
         assert outcome(course)[A] == wanted
 
 
-def collect_one(course, download, kind, day="", also=None):
+def collect_one(course, download, kind, day="", also=None, downloaded=10):
     """A's notebook, in a download with ``also``, and with a table of A's time if a day is given."""
     files = download([systems.Upload(PEOPLE[0], "a.ipynb", signed(course, kind))]) | (also or {})
     table = ["--times", save(course, "times.csv", f"id,time\n{A},2027-{day} 20:00\n")] if day else []
-    lecture(course, "collect", A2, save(course, "d.zip", systems.zipped(files)), *table)
+    content = systems.zipped(files, (2027, 2, downloaded, 9, 0, 0))
+    lecture(course, "collect", A2, save(course, "d.zip", content), *table)
     marked(course)
     return outcome(course)[A]
 
 
 @confined
-def test_without_times_unchanged_work_keeps_its_own_and_a_repeated_download_asks(course):
+def test_without_times_unchanged_work_keeps_its_own_and_an_old_download_does_not_displace_a_newer(course):
     set_due(course)
     lecture(course, "roster", save(course, "roster.csv", f"id,name\n{A},{PEOPLE[0].first} {PEOPLE[0].last}\n"))
     moodle, right, wrong = systems.moodle_download, "Right with a class", "Bias lost in predict"
     assert collect_one(course, moodle, right, "02-03") == ("24", "graded")
     assert collect_one(course, moodle, right, also={"notes.txt": b""}) == ("24", "graded")
-    assert collect_one(course, moodle, wrong) == ("22", "graded")
-    assert collect_one(course, moodle, right) == ("", "needs attention")
-    assert collect_one(course, moodle, right, also={"more notes.txt": b""}) == ("24", "graded")
+    assert collect_one(course, moodle, wrong, downloaded=11) == ("22", "graded")
+    assert collect_one(course, moodle, right) == ("22", "graded")
+    assert collect_one(course, moodle, right, also={"more notes.txt": b""}, downloaded=12) == ("24", "graded")
 
 
 @confined
