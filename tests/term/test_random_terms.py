@@ -10,22 +10,18 @@ import re
 import shutil
 from datetime import timedelta
 
-import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lecture_course.commands.init import create
-
-from ..course.helpers import cell, confined, copy_of, edit, lecture, mark_by_hand, sql
+from ..course.helpers import cell, confined, copy_of, lecture, mark_by_hand, sql
 from .helpers import exported, save
 from .systems import Upload, blackboard_download, blackboard_export, people, zipped
 from .term_model import BY_HAND, DUE, RETURNS, Attempt, HandMark, Model, Seen, Work
+from .tiny import NAME, make_tiny_course, write_master
 
 pytestmark = confined
 
 SEEDS = int(os.environ.get("TERM_SEEDS", "1"))
 STEPS = 50
-NAME = "tiny"
 PEOPLE = {person.number: person for person in people(4)}
 STUDENTS = list(PEOPLE)
 A, B, C, D = STUDENTS
@@ -35,38 +31,9 @@ LMS_POINTS = 30  # of the column in blackboard_export
 ROUNDING = 0.006  # marks are written with two decimals
 
 
-def write_master(course, points, question="Double a number."):
-    def role(name, **flags):
-        entry = {"grade_id": name, "schema_version": 3, "grade": name in points, "solution": False, "locked": False}
-        if name in points:
-            entry["points"] = points[name]
-        return {"id": name, "metadata": {"nbgrader": entry | flags}}
-
-    function = "def double(x):\n    ### BEGIN SOLUTION\n    return x * 2\n    ### END SOLUTION"
-    cells = [
-        new_markdown_cell("**Names and student numbers** of your group.\n\nYOUR ANSWER HERE", id="group"),
-        new_markdown_cell(question, id="question"),
-        new_code_cell(function, **role("double", solution=True)),
-        new_code_cell("assert double(3) == 6", **role("test", locked=True)),
-        new_code_cell("print('Twice 3 is', double(3))", **role("shown", solution=True)),
-        new_markdown_cell("It multiplies by two.", **role("why", solution=True)),
-    ]
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    (course.source / NAME).mkdir(parents=True, exist_ok=True)
-    nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), course.source / NAME / f"{NAME}.ipynb")
-
-
 @pytest.fixture(scope="module")
 def tiny_course(tmp_path_factory):
-    course = create(tmp_path_factory.mktemp("tiny") / "course")
-    shutil.rmtree(course.source)
-    write_master(course, Model().points)
-    settings = course.root / "lecture.toml"
-    edit(settings, 'timezone = ""', 'timezone = "America/Denver"')
-    edit(settings, "late_percent_per_day = 0", "late_percent_per_day = 10")
-    with settings.open("a") as file:
-        file.write(f'\n[assignments.{NAME}]\ndue = {DUE.isoformat()}\nlms_title = "A2 Bases"\n')
-    lecture(course, "release", "--unproven")
+    course = make_tiny_course(tmp_path_factory.mktemp("tiny") / "course")
     lecture(course, "roster", save(course, "class.csv", blackboard_export(PEOPLE.values())))
     return course
 

@@ -4,18 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_course.intake.claims import Claim
-from lecture_course.intake.roster import Roster
-from lecture_course.marks.groups import form_groups
+from lecture_course.marks.groups import Claim, form_groups
 
 IDS = ["001", "002", "003", "004"]
-ROSTER = Roster().including(IDS)
 
 
 def groups(claims, times=(), decided=()):
-    claims = {student: Claim([numbers], answers) for student, (numbers, answers) in claims.items()}
+    claims = {student: Claim(set(numbers.split()), answers) for student, (numbers, answers) in claims.items()}
     when = dict.fromkeys(claims) | {s: datetime(2027, 2, day, tzinfo=UTC) for s, day in dict(times).items()}
-    found = form_groups(claims, when, ROSTER, list(decided), 3, set())
+    found = form_groups(claims, when, list(decided), 3, set())
     return found.author, set(found.doubts)
 
 
@@ -42,8 +39,14 @@ def test_conflicting_claims_are_in_doubt_until_the_instructor_decides(claims):
     assert author == {"001": "001", "003": "001", "002": "002", "004": "002"} and not in_doubt
 
 
-def test_a_mistyped_number_is_a_doubt():
-    assert groups({"001": ("0022", "a")}) == ({"001": "001"}, {"001"})
+def test_a_student_whom_the_instructor_put_in_two_groups_is_in_doubt():
+    author, in_doubt = groups({"001": ("", "a"), "002": ("", "b")}, decided=[["001", "003"], ["002", "003"]])
+    assert author == {"001": "001", "002": "002"} and in_doubt == {"003"}
+
+
+@pytest.mark.parametrize("times", [{}, {"001": 1}, {"001": 1, "002": 1}])
+def test_two_versions_are_in_doubt_unless_one_is_known_to_be_later(times):
+    assert groups({"001": ("002", "a"), "002": ("001", "b")}, times)[1] == {"001", "002"}
 
 
 @settings(derandomize=True, deadline=None)

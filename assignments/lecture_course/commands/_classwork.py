@@ -1,15 +1,20 @@
 """The steps before and after any command that reports marks."""
 
+from ..assignment.master import Master
 from ..assignment.rubric import follow_rubrics
 from ..assignment.source import prepare_master
+from ..grading.find import fingerprint
 from ..grading.record import follow_hand_marks
-from ..intake.attempts import load_index, save_index
-from ..intake.claims import refresh_claims
+from ..grading.result import Stamp
+from ..intake.attempts import Index, folder_of, load_index, save_index
+from ..intake.contents import refresh_contents
 from ..intake.place import place_attempts
 from ..intake.times import follow_listed_times
 from ..marks.load import Classwork, due_date, load_classwork, load_decisions, load_marks, load_roster, load_stamps
+from ..marks.records import HandedIn
 from ..pages.feedback import write_feedback
 from ..pages.report import write_report
+from ..pages.stock_gradebook import write_stock_gradebook
 from ..pages.summary import summaries
 from ..store.course import Course
 
@@ -48,8 +53,25 @@ def _without_marks(course: Course, assignment: str, slip_days_left: dict[str, in
         save_index(course, assignment, index)
     place_attempts(course, assignment, index, decisions.attempts, restore=False)
     stamps = load_stamps(course, master)
-    claims = refresh_claims(course, master, stamps)
-    return load_classwork(course, master, roster, index, decisions, stamps, claims, slip_days_left)
+    handed_in = _refresh_handed_in(course, master, index, stamps)
+    return load_classwork(course, master, roster, index, decisions, stamps, handed_in, slip_days_left)
+
+
+def _refresh_handed_in(course: Course, master: Master, index: Index, stamps: dict[str, Stamp]) -> list[HandedIn]:
+    """Read each folder in submitted/, and each collected attempt that is not the one copied there."""
+    uploads = {course.submitted / student / master.name: (student, 0) for student in stamps}
+    fingerprints = {folder: stamps[student].submission for folder, (student, _) in uploads.items()}
+    for student, attempts in index.attempts.items():
+        for attempt in attempts:
+            if attempt.folder != index.placed.get(student):
+                folder = folder_of(course, master.name) / student / attempt.folder
+                uploads[folder] = student, attempt.number
+                fingerprints[folder] = fingerprint(folder, course.settings.limits)
+    contents = refresh_contents(course, master, fingerprints)
+    return [
+        HandedIn(student, folder.relative_to(course.root).as_posix(), contents[folder], number)
+        for folder, (student, number) in uploads.items()
+    ]
 
 
 def with_hand_marks(classwork: Classwork) -> Classwork:
@@ -60,8 +82,7 @@ def with_hand_marks(classwork: Classwork) -> Classwork:
 
 def publish(classwork: Classwork) -> None:
     """Bring everything else that shows a mark into line with the standings."""
-    graded = classwork.by_author.values()
-    classwork.course.gradebook.record_penalties(classwork.name, {s.author: s.penalty for s in graded if s.result})
+    write_stock_gradebook(classwork)
     told = summaries(classwork)
     write_feedback(classwork, told)
     write_report(classwork, told)

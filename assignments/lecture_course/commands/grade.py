@@ -8,8 +8,10 @@ import click
 from .. import CourseError, one_of, some
 from ..grading.batch import grading
 from ..grading.trial import MasterFails
+from ..marks.accounting import open_doubts
 from ..marks.load import Classwork
-from ..marks.standings import Records, is_current, open_doubts
+from ..marks.records import Records
+from ..marks.standings import is_current
 from ..pages import wording
 from ..pages.report import report_path
 from ..store.course import Course

@@ -8,11 +8,11 @@ import click
 from .. import CourseError
 from ..assignment.source import prepare_master
 from ..intake.attempts import Index
-from ..intake.claims import Claim
+from ..intake.contents import Contents
 from ..intake.roster import Roster
 from ..marks.decisions import Decisions
 from ..marks.load import Classwork, load_classwork, load_marks, load_stamps
-from ..marks.standings import ROUNDING
+from ..marks.records import ROUNDING, HandedIn
 from ..pages import wording
 from ..pages.feedback import feedback_path, write_feedback
 from ..pages.summary import Remark, summaries
@@ -61,8 +61,8 @@ def try_(course: Course, assignment: str, notebook: Path | None, trusted: bool) 
 
 def _graded(scratch: Course, assignment: str, trusted: bool) -> Classwork:
     master, roster = prepare_master(scratch, assignment), Roster().including([STUDENT])
-    stamps, claims = load_stamps(scratch, master), {STUDENT: Claim([], "")}
-    classwork = load_classwork(scratch, master, roster, Index(), Decisions(), stamps, claims, {})
+    stamps, handed_in = load_stamps(scratch, master), [HandedIn(STUDENT, "", Contents())]
+    classwork = load_classwork(scratch, master, roster, Index(), Decisions(), stamps, handed_in, {})
     run_queue(classwork, [STUDENT], trusted)
     return load_marks(classwork)
 

@@ -30,6 +30,7 @@ class Attempt:
     listed: str = ""  # likewise, by the system's class list
     is_stray: bool = False  # as in its upload
     is_repeated: bool = False  # its download was collected again, after the one that is now the latest
+    dated: str = ""  # its files' date in the download, which orders the attempts that have no time or sequence
 
     @property
     def number(self) -> int:
@@ -81,12 +82,9 @@ class Index:
     downloads: list[str] = field(default_factory=list)  # fingerprints
 
     def counting(self, chosen: dict[str, int]) -> dict[str, Attempt]:
-        """Each student's chosen attempt, or else their latest: by time, the system's sequence, then collection.
-
-        A file that is no notebook is no new attempt.
-        """
+        """Return each student's chosen attempt, or else their latest. A file that is no notebook is no new attempt."""
         counting = {
-            student: max(reversed(attempts), key=lambda attempt: (attempt.has_notebook, attempt.time, attempt.sequence))
+            student: max(reversed(_oldest_first(attempts)), key=lambda attempt: attempt.has_notebook)
             for student, attempts in self.attempts.items()
             if attempts
         }
@@ -98,7 +96,7 @@ class Index:
         return counting
 
     def latest(self, student: str) -> Attempt:
-        return max(reversed(self.attempts[student]), key=lambda attempt: (attempt.time, attempt.sequence))
+        return _oldest_first(self.attempts[student])[-1]
 
     def unsettled(self, chosen: dict[str, int]) -> dict[str, list[AboutUploads]]:
         """By student: uploads that do not count, and may be their latest. Choosing an attempt settles them."""
@@ -117,10 +115,28 @@ class Index:
         return {student: uploads for student, uploads in found.items() if student not in chosen}
 
 
+def _oldest_first(attempts: list[Attempt]) -> list[Attempt]:
+    """Order attempts by time, by sequence, by the dates that a system gave the files, and then as collected."""
+    if _are_dated_by_a_system(attempts):
+        attempts = sorted(attempts, key=lambda attempt: attempt.dated)
+    return sorted(attempts, key=lambda attempt: (attempt.time, attempt.sequence))
+
+
+def _are_dated_by_a_system(attempts: list[Attempt]) -> bool:
+    return all(attempt.dated and attempt.return_as and not attempt.has_order for attempt in attempts)
+
+
 def _is_unordered(attempts: list[Attempt]) -> bool:
-    if len({attempt.has_order for attempt in attempts}) > 1:
+    """Whether it is not known which is the latest. Other files' dates cannot give the order, but can dispute it."""
+    if len(attempts) < 2 or _are_dated_by_a_system(attempts):
+        return False
+    if len({attempt.has_order for attempt in attempts}) > 1 or any(attempt.is_stray for attempt in attempts):
         return True
-    return len(attempts) > 1 and any(attempt.is_stray or attempt.is_repeated for attempt in attempts)
+    if attempts[-1].has_order:
+        return False
+    if all(attempt.dated for attempt in attempts):
+        return attempts[-1].dated < max(attempt.dated for attempt in attempts)
+    return any(attempt.is_repeated for attempt in attempts)
 
 
 def _may_replace(file: Unplaced, attempt: Attempt) -> bool:
@@ -148,7 +164,7 @@ def save_index(course: Course, assignment: str, index: Index) -> None:
 
 
 def add_attempt(
-    root: Path, index: Index, student: str, content: dict[str, bytes], last: Upload, is_new_download: bool
+    root: Path, index: Index, student: str, content: dict[str, bytes], last: Upload, is_new_download: bool, dated: str
 ) -> Attempt:
     """Work that has been seen before, in a new download, has been handed in again."""
     time = last.clock
@@ -157,12 +173,14 @@ def add_attempt(
     has_notebook = any(is_notebook(name, data) for name, data in content.items())
     attempt = Attempt(f"{len(attempts) + 1}-{digest}", time, last.sequence, has_notebook, last.return_as, last.owner)
     attempt.late, attempt.told = last.late, as_stored(last.unread_time) if last.unread_time else ""
-    attempt.is_stray = last.is_stray
+    attempt.is_stray, attempt.dated = last.is_stray, dated
     seen = next((earlier for earlier in attempts if earlier.digest == digest), None)
     if has_notebook:  # only the last to be collected can be out of turn
         for earlier in attempts:
             earlier.is_repeated = False
     is_copy = bool(seen and (seen.has_order or seen.return_as) and not (attempt.has_order or attempt.return_as))
+    if seen and not is_copy:
+        seen.dated = attempt.dated = max(seen.dated, dated)
     if seen and (is_copy or not is_new_download):  # a mailed copy says less than the system did
         later = attempts[attempts.index(seen) + 1 :]
         seen.is_repeated = not attempt.has_order and any(other.has_notebook for other in later)

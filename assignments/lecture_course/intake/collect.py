@@ -89,7 +89,8 @@ def _store(
                 # Only the instructor may say when work came in, by a file beside it in a plain folder.
                 if collected.system or timestamps.FILE not in paths:
                     content.pop(timestamps.FILE, None)
-                attempt = add_attempt(root, index, student, content, together[-1], is_new)
+                dated = max(download.members[path].dated for path in paths.values())
+                attempt = add_attempt(root, index, student, content, together[-1], is_new, dated)
             except Unusable as problem:
                 collected.leave(together[-1], Unplaced(problem.why, [student], problem.detail))
             except (NotADirectoryError, IsADirectoryError, FileExistsError) as clash:

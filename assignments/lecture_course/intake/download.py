@@ -5,6 +5,7 @@ import re
 import unicodedata
 import zipfile
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,7 @@ DECLARES_UTF8 = 0x800  # a flag of a zip's member
 class Member(NamedTuple):
     size: int
     read: Callable[[], bytes]
+    dated: str = ""  # the file's own date, and then its zip's; these sort as text
 
 
 class Download:
@@ -33,10 +35,12 @@ class Download:
         self.refused: list[str] = []  # names that point outside
         if path.is_dir():
             found = files.below(path).items()
-            self.members = {_harmless(name): Member(file.stat().st_size, file.read_bytes) for name, file in found}
+            self.members = {
+                _harmless(name): Member(file.stat().st_size, file.read_bytes, _modified(file)) for name, file in found
+            }
         else:
             try:
-                self.members = self._in_zip(zipfile.ZipFile(path))
+                self.members = self._in_zip(zipfile.ZipFile(path), _modified(path))
             except zipfile.BadZipFile:
                 raise CourseError(f"{path.name} is neither a folder nor a whole zip file.") from None
         if len(self.members) > MOST_FILES:
@@ -83,7 +87,7 @@ class Download:
         if sum(BLOCK + member.size for member in members.values()) > self.limits.disk_mb * MB:
             raise Unusable(Why.TOO_LARGE, f"{self.limits.disk_mb:g}")
 
-    def _in_zip(self, archive: zipfile.ZipFile) -> dict[str, Member]:
+    def _in_zip(self, archive: zipfile.ZipFile, saved: str = "") -> dict[str, Member]:
         members = {}
         for info in archive.infolist():
             name = info.filename
@@ -93,8 +97,13 @@ class Download:
             if ".." in parts or not parts or not parts[0]:
                 self.refused.append(name)
             elif parts[-1] and not any(map(files.is_clutter, parts)):
-                members[_harmless("/".join(parts))] = Member(info.file_size, partial(archive.read, info))
+                dated = "{:04}-{:02}-{:02} {:02}:{:02}:{:02} ".format(*info.date_time) + saved
+                members[_harmless("/".join(parts))] = Member(info.file_size, partial(archive.read, info), dated)
         return members
+
+
+def _modified(path: Path) -> str:
+    return datetime.fromtimestamp(path.stat().st_mtime).isoformat(" ", "microseconds")
 
 
 def _harmless(path: str) -> str:

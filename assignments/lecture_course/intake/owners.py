@@ -1,22 +1,21 @@
 """Whose each file of a download is. Between two students, nothing here guesses."""
 
-import re
+import contextlib
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .. import CourseError
 from ..assignment.master import asks_for_names
 from ..grading.facts import NeedsAttention
 from ..grading.notebooks import parse_notebook
-from .claims import MOST_LINES
+from .contents import MOST_TEXT, text_of
 from .download import Download
 from .lms.base import PUBLIC_KEYS, Upload
-from .names import read_names
+from .people import PeopleFinder
 from .recognise import meant_by
 from .roster import Roster, folded, name_words
 from .unplaced import Unplaced, Unusable, Why
-
-NUMBER = re.compile(r"(?=[\w.-]*[\d@])\w[\w.@-]+\w")  # or a username with a digit, or an email address
 
 
 @dataclass
@@ -25,6 +24,13 @@ class Owners:
 
     students: dict[str, str] = field(default_factory=dict)
     unplaced: dict[str, Unplaced] = field(default_factory=dict)
+
+
+class Texts(NamedTuple):
+    """What one owner's files say."""
+
+    names: str  # the cells for names
+    everything: str
 
 
 def find_owners(
@@ -37,6 +43,7 @@ def find_owners(
             raise CourseError(f"{name!r} in decisions.toml fits the files of {count} people. Give the whole path.")
 
     owners, by_name_alone, unsettled = Owners(), [], []
+    finder = PeopleFinder(roster)
     for owner, uploads in by_owner.items():
         if _is_no_persons(uploads[0], roster):
             for upload in uploads:  # a team's id may be some stranger's too
@@ -46,33 +53,34 @@ def find_owners(
             candidates = _by_name(uploads[0].name, roster)
             by_name_alone.append(owner)
         if len(candidates) > 1:
-            signed = _signed(_signatures(download, uploads), roster)
+            signed = finder.numbered(_texts(download, uploads).names, is_list=True)
             candidates = [student for student in candidates if student in signed] or candidates
         if len(candidates) == 1:
             owners.students[owner] = candidates[0]
-        elif candidates or _is_a_strangers(uploads[0], roster):
-            owners.unplaced[owner] = Unplaced(Why.AMBIGUOUS if candidates else Why.NOT_ON_ROSTER, candidates)
+        elif candidates:
+            owners.unplaced[owner] = Unplaced(Why.AMBIGUOUS, candidates)
+        elif _is_a_strangers(uploads[0], roster):
+            owners.unplaced[owner] = Unplaced(Why.NOT_ON_ROSTER, _suspects(_texts(download, uploads), finder))
         else:
             unsettled.append(owner)
 
     times_matched = Counter(owners.students.values())
     for owner in by_name_alone:
         student = owners.students.get(owner, "")
-        if times_matched[student] > 1 and student not in _signed(_signatures(download, by_owner[owner]), roster):
+        if times_matched[student] < 2:
+            continue
+        if student not in finder.numbered(_texts(download, by_owner[owner]).names, is_list=True):
             owners.unplaced[owner] = Unplaced(Why.NAMESAKE, [owners.students.pop(owner)])
 
     for owner in unsettled:
-        lines = _signatures(download, by_owner[owner])
-        named = read_names(lines, "", roster)
-        listed = [
-            student for student in [*_signed(lines, roster), *sorted(named.students)] if student in named.students
-        ]
+        texts = _texts(download, by_owner[owner])
+        listed = finder.members(texts.names, uploader="")
         # A system has one owner for each student, so a second must not displace the work of the first.
         free = [student for student in listed if not from_system or student not in owners.students.values()]
         if free:
             owners.students[owner] = free[0]
         else:
-            suspects = sorted(named.students | set(_signed(lines, roster)))
+            suspects = _suspects(texts, finder)
             owners.unplaced[owner] = Unplaced(Why.AMBIGUOUS if suspects else Why.NOT_ON_ROSTER, suspects)
     return owners
 
@@ -113,24 +121,21 @@ def _by_key(upload: Upload, roster: Roster, from_system: bool) -> list[str]:
     return students or roster.with_key("any", upload.keys.get("username", ""))
 
 
-def _signatures(download: Download, uploads: list[Upload]) -> list[str]:
-    """The lines of these notebooks' cells for names."""
-    lines = []
+def _texts(download: Download, uploads: list[Upload]) -> Texts:
+    names, everything = [], []
     for upload in uploads:
-        try:
+        with contextlib.suppress(Unusable, NeedsAttention):
             content = download.unpack({upload.original: upload.path})
+            everything += [text_of(name, data) for name, data in content.items()]
             notebooks = [parse_notebook(name, content[name]) for name in content if ".ipynb" in name.lower()]
-        except (Unusable, NeedsAttention):
-            continue
-        for cell in (cell for cells in notebooks for cell in cells):
-            if asks_for_names(cell):
-                lines += [line for line in cell.source.splitlines() if line.strip()][:MOST_LINES]
-    return lines
+            names += [cell.source for cells in notebooks for cell in cells if asks_for_names(cell)]
+    return Texts("\n".join(names)[:MOST_TEXT], "\n".join([*(upload.path for upload in uploads), *everything]))
 
 
-def _signed(lines: list[str], roster: Roster) -> list[str]:
-    """The students whose numbers stand in these lines."""
-    return [student for student in map(roster.find, NUMBER.findall("\n".join(lines))) if student]
+def _suspects(texts: Texts, finder: PeopleFinder) -> list[str]:
+    """Return those whose work an unplaced file may be: whoever its cell for names mentions, or else any of it."""
+    found = finder.search(texts.names, is_list=True, is_typed=False).mentioned
+    return sorted(found or finder.search(texts.everything, is_typed=False).mentioned)
 
 
 def _names(uploads: list[Upload]) -> set[str]:

@@ -21,10 +21,16 @@ class Student:
     former_names: list[str] = field(default_factory=list)  # earlier notebooks still have them
 
 
+def unaccented(text: str) -> str:
+    """Drop accents and apostrophes, which neither file names nor hurried students keep."""
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return text.replace("'", "").replace("’", "")
+
+
 def name_words(name: str) -> list[str]:
-    """Without accents, case or punctuation, which neither file names nor hurried students keep."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", re.sub("['’]", "", letters))
+    """Split a name into words without accents, case or punctuation."""
+    return re.findall(r"[^\W_]+", unaccented(name.casefold()))
 
 
 def folded(name: str) -> str:
@@ -70,10 +76,9 @@ class Roster:
     def has_number(self, student: str) -> bool:
         return "number" in self.students[student].keys or student.isdigit()
 
-    def words_for(self, student: str) -> list[str]:
-        """Those of their name, id and username."""
-        details = self.students[student]
-        return name_words(" ".join([details.name, *details.former_names, student, details.keys.get("username", "")]))
+    def public_keys(self, student: str) -> list[str]:
+        """Return what people call them by, other than a name: their id, number, username and email address."""
+        return [student, *(value for kind, value in self.students[student].keys.items() if kind in PUBLIC_KEYS)]
 
     def label(self, student: str) -> str:
         name = self.students.get(student, Student()).name
@@ -83,11 +88,10 @@ class Roster:
     def _index(self) -> dict[tuple[str, str], set[str]]:
         index = defaultdict(set)
         for student, details in self.students.items():
-            public = [student, *(value for kind, value in details.keys.items() if kind in PUBLIC_KEYS)]
+            public = self.public_keys(student)
             names = [details.name, *details.former_names]
             pairs = [*details.keys.items(), *(("name", folded(name)) for name in names)]
             pairs += [("any", value) for value in public] + [("unpadded", unpadded(value)) for value in public]
-            pairs += [("word", word) for name in names for word in name_words(name)]
             for kind, value in pairs:
                 if value:
                     index[kind, value.casefold()].add(student)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ..store.settings import Category
-from .standings import Records, Standing, Status
+from .records import Records, Standing, Status
 
 # Each student's share of one item's marks. None is excused, and a student who is absent is not settled yet.
 Shares = dict[str, float | None]

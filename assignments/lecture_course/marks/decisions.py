@@ -18,6 +18,11 @@ class Decisions(Section):
     owners: dict[str, Text] = {}  # by file
     groups: list[list[Text]] = []  # the first member's work counts
 
+    @property
+    def grouped(self) -> set[str]:
+        """Return the students whose group the instructor has settled."""
+        return {member for group in self.groups for member in group}
+
     def resolved(self, roster: Roster, settings: Settings) -> "Decisions":
         """With every student named by their id, and every time in UTC."""
 

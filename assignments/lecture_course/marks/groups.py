@@ -1,30 +1,37 @@
-"""Whose work counts for whom, by the names and numbers at the top of each notebook."""
+"""Whose work counts for whom, by the people that each notebook names."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
 
-from ..intake.claims import Claim
-from ..intake.names import read_names
-from ..intake.roster import Roster
+from ..intake.contents import Contents, Place
+from ..intake.people import PeopleFinder
 
 Members = frozenset[str]
 
 
 class Trouble(StrEnum):
-    UNCLEAR = auto()
     TOO_MANY = auto()
     CONFLICT = auto()
     TWO_VERSIONS = auto()
+    DECIDED_TWICE = auto()
 
 
 @dataclass(frozen=True)
 class GroupDoubt:
     trouble: Trouble
     authors: tuple[str, ...]  # whose notebooks say so
-    listed: tuple[str, ...] = ()  # the members, or the lines that are unclear
+    listed: tuple[str, ...] = ()  # the members
     rivals: tuple[str, ...] = ()  # whose notebooks say otherwise
+
+
+@dataclass
+class Claim:
+    """What one student's submission says of their group."""
+
+    partners: set[str]
+    version: str  # the same for submissions with the same answers
 
 
 @dataclass
@@ -35,10 +42,20 @@ class Groups:
     doubts: dict[str, GroupDoubt] = field(default_factory=dict)  # by student
 
 
+def claim_of(contents: Contents, uploader: str, finder: PeopleFinder) -> Claim:
+    """Find the partners: whoever is in the cell for names, or has both name and number in any other but Help."""
+    partners: set[str] = set()
+    for passage in contents.passages:
+        if passage.place is Place.NAMES:
+            partners.update(finder.members(passage.text, uploader))
+        elif passage.place is Place.CELL and finder.numbered(passage.text).keys() - {uploader}:
+            partners.update(finder.search(passage.text, uploader).confirmed)
+    return Claim(partners, contents.version)
+
+
 def form_groups(
     claims: dict[str, Claim],
     times: dict[str, datetime | None],
-    roster: Roster,
     decided: list[list[str]],
     largest: int,
     graded_before: set[str],
@@ -46,16 +63,10 @@ def form_groups(
     """Where claims conflict, each who handed in is marked on their own work, and the others wait for a decision."""
     groups = Groups({student: student for student in claims}, dict(times))
     settled = {member for group in decided for member in group}
-    suspected: dict[str, GroupDoubt] = {}
     authors_of: dict[Members, list[str]] = defaultdict(list)
     for student, claim in claims.items():
-        if student in settled or largest <= 1:
-            continue
-        named = read_names(claim.lines, student, roster)
-        authors_of[frozenset({student, *named.students} - settled)].append(student)
-        if named.unclear:
-            doubt = groups.doubts[student] = GroupDoubt(Trouble.UNCLEAR, (student,), tuple(named.unclear))
-            suspected |= dict.fromkeys(named.suspects, doubt)
+        if student not in settled and largest > 1:
+            authors_of[frozenset({student, *claim.partners} - settled)].append(student)
 
     claimed_in = defaultdict(list)
     for members in authors_of:
@@ -64,29 +75,37 @@ def form_groups(
     for members, authors in authors_of.items():
         other_claims = {other for member in members for other in claimed_in[member] if other != members}
         rivals = sorted(author for other in other_claims for author in authors_of[other])
-        is_one_version = len({claims[author].answers for author in authors}) == 1
-        known_times = {author: time for author, time in ((a, times[a]) for a in authors) if time}
+        known_times = {author: time for author in authors if (time := times[author])}
+        last = max(known_times.values(), default=None)
+        latest = [author for author in authors if known_times.get(author, last) == last]
         if len(members) > largest:
             _doubt(groups, members, Trouble.TOO_MANY, authors)
         elif rivals:
             _doubt(groups, members, Trouble.CONFLICT, authors, rivals)
-        elif is_one_version:
+        elif len({claims[author].version for author in authors}) == 1:
             author = next((author for author in authors if author in graded_before), authors[0])
             groups.author |= dict.fromkeys(members, author)
             groups.copies[author] = authors
             groups.time[author] = min(known_times.values(), default=None)
-        elif len(known_times) == len(authors):
-            groups.author |= dict.fromkeys(members, max(authors, key=lambda author: known_times[author]))
+        elif len(latest) == 1:
+            groups.author |= dict.fromkeys(members, latest[0])
         else:
             _doubt(groups, members, Trouble.TWO_VERSIONS, authors)
 
-    for group in decided:
-        handed_in = [member for member in group if member in claims]
-        if handed_in:
-            groups.author |= dict.fromkeys(group, handed_in[0])
-    for student in suspected.keys() - groups.author.keys():  # they may be the partner, so they are not plainly missing
-        groups.doubts.setdefault(student, suspected[student])
+    _follow_decided(groups, decided, set(claims))
     return groups
+
+
+def _follow_decided(groups: Groups, decided: list[list[str]], with_work: set[str]) -> None:
+    distinct = list(dict.fromkeys(map(tuple, decided)))
+    times_listed = Counter(member for group in distinct for member in set(group))
+    for group in distinct:
+        handed_in = [member for member in group if member in with_work]
+        for member in group:
+            if times_listed[member] > 1:
+                groups.doubts[member] = GroupDoubt(Trouble.DECIDED_TWICE, (member,))
+            elif handed_in:
+                groups.author[member] = handed_in[0]
 
 
 def _doubt(

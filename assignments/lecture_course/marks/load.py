@@ -12,15 +12,26 @@ from ..grading.record import read_results
 from ..grading.result import Stamp, conditions
 from ..grading.timestamps import read_timestamp
 from ..intake.attempts import Attempt, Index
-from ..intake.claims import Claim
+from ..intake.lms.columns import listed_excusals
+from ..intake.people import PeopleFinder
 from ..intake.roster import Roster
-from ..intake.times import Unknown, UnknownTime, is_told_of_earlier, listed_times, time_of
+from ..intake.times import (
+    Unknown,
+    UnknownTime,
+    is_told_of_earlier,
+    listed_extensions,
+    listed_times,
+    time_of,
+    unread_extensions,
+)
 from ..store.course import Course
 from ..store.records import read_toml
 from . import decisions
 from .decisions import Decisions, DecisionsFile, student_called
-from .groups import form_groups
-from .standings import Concern, Records, Standing, standings
+from .groups import claim_of, form_groups
+from .mentions import find_mentions
+from .records import Concern, HandedIn, Records, Standing
+from .standings import standings
 
 
 @dataclass
@@ -103,7 +114,7 @@ def load_classwork(
     index: Index,
     decided: Decisions,
     stamps: dict[str, Stamp],
-    claims: dict[str, Claim],
+    handed_in: list[HandedIn],
     slip_days_left: dict[str, int | None],
 ) -> Classwork:
     """All but the marks, which depend on the groups that are formed here."""
@@ -128,16 +139,25 @@ def load_classwork(
             unknown_times[student] = time
     graded_before = {student for student in roster.students if (course.autograded / student / assignment).exists()}
     extensions = {s: due + more for s, more in course.gradebook.extensions(assignment).items()} if due else {}
+    extensions |= listed_extensions(index, roster, course.settings)
+    unread = unread_extensions(index, roster, course.settings)
+    excused = listed_excusals(roster.sheets, course, assignment, master.title) - decided.overrides.keys()
+    decided = decided.model_copy(update={"excused": [*decided.excused, *sorted(excused)]})
+    finder, largest = PeopleFinder(roster), course.settings.group_size
+    claims = {one.uploader: claim_of(one.contents, one.uploader, finder) for one in handed_in if not one.attempt}
+    groups = form_groups(claims, times, decided.groups, largest, graded_before)
     records = Records(
         students=list(roster.students),
         points=master.cell_points,
         stamps=stamps,
         graded_before=graded_before,
-        groups=form_groups(claims, times, roster, decided.groups, course.settings.group_size, graded_before),
+        groups=groups,
+        handed_in=handed_in,
         unsettled=unsettled,
         decisions=decided,
         due=due,
         extensions=extensions | decided.extensions,
+        unread_extensions={student: time for student, time in unread.items() if student not in decided.extensions},
         unknown_times=unknown_times,
         undated={student for student, time in times.items() if not time and student not in unknown_times},
         slip_days=course.settings.slip_days,
@@ -146,6 +166,7 @@ def load_classwork(
         extra_credit_percent=course.settings.extra_credit_percent,
         late_percent_per_day=course.settings.late_percent_per_day,
     )
+    records.mentions = find_mentions(records, roster, master, allows_groups=largest > 1)
     return Classwork(course, master, roster, index, _without(load_dropped(course), records))
 
 

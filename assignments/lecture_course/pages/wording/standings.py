@@ -10,7 +10,7 @@ from ...intake.times import Unknown, UnknownTime
 from ...intake.unplaced import Unplaced, Why
 from ...marks.groups import GroupDoubt, Trouble
 from ...marks.lateness import EarlyExtension, UnknownSlipDays
-from ...marks.standings import Concern, Impossible, Standing, Withdrawn
+from ...marks.records import Concern, Impossible, Mentioned, PassedOver, Standing, Withdrawn
 from .grading import failure
 
 UNPLACED = {
@@ -32,10 +32,10 @@ UNKNOWN_TIMES = {
 }
 
 TROUBLES = {
-    Trouble.UNCLEAR: "{authors} lists “{listed}”, which names nobody on the roster, or two different people",
     Trouble.TOO_MANY: "{authors} lists {listed}, which is more than group_size allows",
     Trouble.CONFLICT: "{authors} lists {listed}, which conflicts with the notebook of {rivals}",
     Trouble.TWO_VERSIONS: "{authors} handed in different work for one group, with no time to choose by",
+    Trouble.DECIDED_TWICE: "{authors} has been put in two groups",
 }
 
 
@@ -59,6 +59,18 @@ def lateness(standing: Standing) -> str:
     return f"{standing.days_late} day(s) late" if standing.days_late else ""
 
 
+def _passed_over(fact: PassedOver, assignment: str) -> str:
+    evidence = (
+        f"submitted/{fact.author}/{assignment} would count, but it lacks what {fact.path} has: {some(fact.answers, 5)}"
+    )
+    if fact.uploader != fact.author:
+        return f"{evidence}. List the group under `groups` in decisions.toml, with the one whose notebook counts first"
+    return (
+        f'{evidence}. To count that one, put attempts = {{ "{fact.author}" = {fact.attempt} }} in decisions.toml.'
+        " To keep the other, give its number there"
+    )
+
+
 def _concern(fact: object, roster: Roster, assignment: str) -> str:
     match fact:
         case Failure():
@@ -67,7 +79,20 @@ def _concern(fact: object, roster: Roster, assignment: str) -> str:
             return unplaced(fact, roster)
         case GroupDoubt(trouble, authors, listed, rivals):
             what = TROUBLES[trouble].format(authors=" and ".join(authors), listed=some(listed), rivals=some(rivals))
-            return f"{what}. Say who worked together under `groups` in decisions.toml"
+            return f"{what}. Say who worked together under `groups` in decisions.toml. A group of one is solo work"
+        case Mentioned(student, uploader, path, line):
+            return (
+                f"{path} does not count for them, but says “{line}”. If they worked with"
+                f' {roster.label(uploader)}, put ["{uploader}", "{student}"] and any other partner under `groups` in'
+                f' decisions.toml. If not, put ["{student}"] there'
+            )
+        case PassedOver():
+            return _passed_over(fact, assignment)
+        case UnknownTime(Unknown.EXTENSION, text):
+            return (
+                f"the work is late, and the date of its extension in the worksheet, {text}, cannot be read. Give it"
+                " under `extensions` in decisions.toml"
+            )
         case LaterUpload(student, folder, counting):
             return (
                 f"the latest upload, collected/{assignment}/{student}/{folder}, holds no notebook. Read it, and then"

@@ -1,0 +1,107 @@
+"""Decide whether a mark is final. It is, once everything that was handed in is accounted for.
+
+Finding nothing in the expected place proves nothing, so each check starts from what was handed in. Whatever is left
+over is a concern, which names its evidence. `pages/wording/standings.py` says how to settle each.
+"""
+
+from collections import defaultdict
+
+from ..grading.facts import Doubt
+from ..grading.result import Result
+from ..store.gradebook import Mark
+from .lateness import EarlyExtension, UnknownSlipDays
+from .records import ROUNDING, Concern, HandedIn, Impossible, PassedOver, Records, Standing, Status, Withdrawn
+
+
+def account_for(records: Records, standings: dict[str, Standing]) -> None:
+    """Give each standing its concerns. One that has any needs attention, and is not final."""
+    about_uploads = _uploads(records)
+    for student, standing in standings.items():
+        about_the_work = [
+            *_answers(records, student, standing),
+            *_hand_marks(records, standing),
+            *_lateness(records, standing),
+            *about_uploads[records.author_of(student)],
+        ]
+        if about_the_work:  # with a concern about people alone, the mark of their own work is still known
+            standing.mark, standing.penalty = None, 0
+        standing.concerns = [*about_the_work, *_people(records, student)]
+        if standing.concerns and standing.status is not Status.UNGRADED:
+            standing.status = Status.ATTENTION
+
+
+def _people(records: Records, student: str) -> list[Concern]:
+    """Nothing disputes the student's group, and no upload with more work than theirs speaks of them."""
+    concern = records.groups.doubts.get(student) or records.mentions.get(student)
+    return [concern] if concern else []
+
+
+def _uploads(records: Records) -> dict[str, list[Concern]]:
+    """By author: each upload of the group that does not count is known to be older, and has no further answer."""
+    concerns: dict[str, list[Concern]] = defaultdict(list)
+    for student, about_order in records.unsettled.items():
+        concerns[records.author_of(student)] += about_order
+    submitted, grouped = records.submitted, records.decisions.grouped
+    for upload in records.handed_in:
+        author = records.author_of(upload.uploader)
+        if author not in submitted or _is_ruled_out(records, upload, author, grouped):
+            continue
+        answers = tuple(upload.contents.answers_beyond(submitted[author]))
+        if answers:
+            concerns[author].append(PassedOver(upload.uploader, upload.attempt, upload.path, author, answers))
+    return concerns
+
+
+def _is_ruled_out(records: Records, upload: HandedIn, author: str, grouped: set[str]) -> bool:
+    """Whether the instructor has chosen another attempt, or another member's notebook."""
+    if upload.attempt and upload.uploader in records.decisions.attempts:
+        return True
+    return upload.uploader != author and upload.uploader in grouped
+
+
+def _answers(records: Records, student: str, standing: Standing) -> list[Concern]:
+    """The work could be graded, and a marker has settled each cell that the grader could not.
+
+    The student's own words are accounted for while the work is graded: a blank cell whose answer may be among them
+    awaits a marker, so the mark is unfinished.
+    """
+    author = records.author_of(student)
+    if author not in records.stamps and author in records.graded_before and records.marks.get(author):
+        return [Withdrawn(author)]
+    if not standing.result:
+        return []
+    return [*standing.result.failures, *open_doubts(standing.result, standing.marks)]
+
+
+def open_doubts(result: Result, marks: list[Mark]) -> list[Doubt]:
+    """Return the grader's doubts about cells to which no marker has given a score."""
+    settled = {(mark.notebook, mark.cell) for mark in marks if mark.by_hand and not mark.pending}
+    return [doubt for doubt in result.doubts if (doubt.notebook, doubt.cell) not in settled]
+
+
+def _hand_marks(records: Records, standing: Standing) -> list[Impossible]:
+    """Each score, and their sum, is one that the work could earn."""
+    found = []
+    given = [mark for mark in standing.marks if not mark.pending]
+    for mark in given:
+        points = records.points[mark.notebook, mark.cell]
+        if mark.score is not None and (mark.score < 0 or mark.score - mark.extra > points + ROUNDING):
+            found.append(Impossible(mark.cell, mark.score, points))
+    total, points = sum(mark.score or 0 for mark in given), sum(records.points.values())
+    if not found and total > points * (1 + records.extra_credit_percent / 100) + ROUNDING:
+        found.append(Impossible("", total, points))
+    return found
+
+
+def _lateness(records: Records, standing: Standing) -> list[Concern]:
+    """Where lateness costs marks, the time, the deadline and the slip days are known."""
+    if standing.mark is None or records.due is None or not records.late_percent_per_day:
+        return []
+    found: list[Concern] = []
+    if standing.unknown_time:
+        found.append(standing.unknown_time)
+    elif standing.days_late and standing.slip_days_left is None:
+        found.append(UnknownSlipDays())
+    if standing.days_late and standing.extension and standing.extension < records.due:
+        found.append(EarlyExtension(standing.extension.astimezone(records.zone)))
+    return found

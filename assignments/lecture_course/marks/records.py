@@ -1,0 +1,141 @@
+"""All that is known of the class's work on one assignment, and where one student stands in it."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
+from enum import StrEnum
+
+from ..grading.facts import Doubt, Failure
+from ..grading.result import Result, Stamp
+from ..intake.attempts import AboutUploads
+from ..intake.contents import Contents
+from ..intake.times import UnknownTime
+from ..store.gradebook import CellKey, Mark
+from .decisions import Decisions
+from .groups import GroupDoubt, Groups
+from .lateness import EarlyExtension, UnknownSlipDays
+
+ROUNDING = 1e-9
+
+
+class Status(StrEnum):
+    """The values are the words of the exported table."""
+
+    GRADED = "graded"
+    UNFINISHED = "marking unfinished"
+    OVERRIDDEN = "overridden"
+    MISSING = "missing"
+    UNGRADED = "ungraded"
+    ATTENTION = "needs attention"
+    EXCUSED = "excused"
+
+
+@dataclass(frozen=True)
+class Mentioned:
+    """A student has no work, or unfinished work, and somebody else's upload speaks of them."""
+
+    student: str
+    uploader: str
+    path: str  # within the course folder
+    line: str
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """An upload that does not count has answers that the one which counts lacks."""
+
+    uploader: str
+    attempt: int  # its number, or 0 for the uploader's folder in submitted/
+    path: str
+    author: str  # of the submission that counts
+    answers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """Work that was graded is no longer in submitted/."""
+
+    student: str
+
+
+@dataclass(frozen=True)
+class Impossible:
+    """A mark that was surely mistyped."""
+
+    cell: str  # empty for the whole assignment
+    score: float
+    points: float
+
+
+AboutPeople = GroupDoubt | Mentioned
+AboutLateness = EarlyExtension | UnknownTime | UnknownSlipDays
+Concern = Failure | Doubt | AboutPeople | AboutUploads | PassedOver | Withdrawn | Impossible | AboutLateness
+
+
+@dataclass
+class HandedIn:
+    """A student's folder in submitted/, or one of their other attempts in collected/."""
+
+    uploader: str
+    path: str  # within the course folder
+    contents: Contents
+    attempt: int = 0  # its number, or 0 for the folder in submitted/
+
+
+@dataclass
+class Records:
+    """All that an assignment's standings depend on."""
+
+    students: list[str]
+    points: dict[CellKey, float]
+    stamps: dict[str, Stamp] = field(default_factory=dict)  # of each submission as it is now
+    results: dict[str, Result] = field(default_factory=dict)
+    marks: dict[str, list[Mark]] = field(default_factory=dict)
+    graded_before: set[str] = field(default_factory=set)  # those with a folder in autograded/
+    groups: Groups = field(default_factory=Groups)
+    handed_in: list[HandedIn] = field(default_factory=list)
+    mentions: dict[str, Mentioned] = field(default_factory=dict)  # by the student who is spoken of
+    unsettled: dict[str, list[Concern]] = field(default_factory=dict)  # about what each student handed in, and when
+    decisions: Decisions = field(default_factory=Decisions)
+    due: datetime | None = None
+    extensions: dict[str, datetime] = field(default_factory=dict)
+    unread_extensions: dict[str, UnknownTime] = field(default_factory=dict)  # the LMS's, whose dates cannot be read
+    unknown_times: dict[str, UnknownTime] = field(default_factory=dict)  # by student
+    undated: set[str] = field(default_factory=set)  # students whose work has no time, and is not called late
+    slip_days: int = 0  # for the term
+    slip_days_left: dict[str, int | None] = field(default_factory=dict)  # after the earlier assignments, if known
+    zone: tzinfo = UTC
+    late_percent_per_day: float = 0
+    extra_credit_percent: float = 0
+
+    @property
+    def submitted(self) -> dict[str, Contents]:
+        """Return what each student's folder in submitted/ holds."""
+        return {upload.uploader: upload.contents for upload in self.handed_in if not upload.attempt}
+
+    def author_of(self, student: str) -> str:
+        """Return the student whose submission counts for this one. It is their own id if they have none."""
+        return self.groups.author.get(student, student)
+
+
+@dataclass
+class Standing:
+    status: Status
+    mark: float | None = None
+    author: str = ""
+    concerns: list[Concern] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
+    result: Result | None = None
+    days_late: int = 0
+    extension: datetime | None = None  # the group's
+    unknown_time: UnknownTime | None = None
+    slip_days_spent: int = 0
+    slip_days_left: int | None = 0  # after this assignment, if known
+    penalty: float = 0
+
+    @property
+    def is_final(self) -> bool:
+        return self.status in (Status.GRADED, Status.OVERRIDDEN)
+
+    @property
+    def doubts(self) -> dict[CellKey, Failure]:
+        return {(d.notebook, d.cell): d.failure for d in self.concerns if isinstance(d, Doubt)}
