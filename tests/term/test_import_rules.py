@@ -17,7 +17,7 @@ from lecture_course.intake.lms.base import Hold
 from lecture_course.intake.lms.columns import listed_excusals
 from lecture_course.intake.roster import Roster
 from lecture_course.intake.times import Unknown, listed_extensions, read_times, unread_extensions
-from lecture_course.marks.standings import Standing, Status
+from lecture_course.marks.records import Standing, Status
 from lecture_course.pages.import_file import import_files
 from lecture_course.pages.wording.imports import HOLDS
 from lecture_course.store.clock import all_as_stored

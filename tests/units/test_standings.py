@@ -10,7 +10,8 @@ from lecture_course.intake.unplaced import Unplaced, Why
 from lecture_course.marks.course_grade import Scheme, has_been_set
 from lecture_course.marks.decisions import Decisions
 from lecture_course.marks.groups import Groups
-from lecture_course.marks.standings import Records, Status, standings
+from lecture_course.marks.records import Records, Status
+from lecture_course.marks.standings import standings
 from lecture_course.store.gradebook import Mark
 from lecture_course.store.settings import Category
 

@@ -13,7 +13,7 @@ from ..intake.lms.base import Sheet, System
 from ..intake.roster import Roster
 from ..marks.course_grade import Scheme, has_been_set, shares_of
 from ..marks.load import Classwork, load_dropped
-from ..marks.standings import Status
+from ..marks.records import Status
 from ..pages.feedback import feedback_path
 from ..pages.grade_table import grade_table, standings_of_all
 from ..pages.import_file import ImportFile, Target, import_files

@@ -51,6 +51,9 @@ def _needs_grading(records: Records, author: str) -> bool:
     result = records.results.get(author)
     if result is None or result.stamp != records.stamps[author] or not is_current(records, author):
         return True
+    pending = {f"{mark.notebook}/{mark.cell}" for mark in records.marks.get(author, []) if mark.pending}
+    if any(repair.subject in pending and repair.may_pass_by_itself for repair in result.repairs):
+        return True
     return any(doubt.may_pass_by_itself for doubt in open_doubts(result, records.marks.get(author, [])))
 
 

@@ -30,7 +30,7 @@ class Found:
     named: dict[str, str] = field(default_factory=dict)  # by two or more words that fit nobody else
     confirmed: dict[str, str] = field(default_factory=dict)  # by number and by name, though one may be imperfect
     mentioned: dict[str, str] = field(default_factory=dict)  # in any of these ways, or only in part or misspelt
-    has_other_words: bool = False
+    with_other_words: set[str] = field(default_factory=set)  # lines with a word that is in nobody's name
 
 
 class _Run(NamedTuple):
@@ -92,7 +92,8 @@ class PeopleFinder:
         numbers = [student for student in numbers if student not in members and student != uploader]
         if not numbers:
             return members + names
-        if not found.has_other_words and not any(map(self.roster.has_number, names)):
+        stand_alone = found.with_other_words.isdisjoint(found.numbered[student] for student in numbers)
+        if stand_alone and not any(map(self.roster.has_number, names)):
             return members + names + numbers
         if not names and not found.confirmed and uploader in found.numbered:
             return members + numbers
@@ -153,7 +154,7 @@ class PeopleFinder:
                     found.confirmed.setdefault(student, line)
                 if len(students) == 1 and run.is_exact and (run.is_whole or student == uploader):
                     found.named.setdefault(student, line)
-        found.has_other_words = bool(free)
+        found.with_other_words = {lines[number] for number, _ in free}
         if is_typed and not is_list:
             self._add_usernames(found, lines, words)
 

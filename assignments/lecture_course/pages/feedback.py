@@ -10,7 +10,7 @@ from ..grading import notes
 from ..grading.notebooks import read_notebook
 from ..grading.outputs import Output, error
 from ..marks.load import Classwork
-from ..marks.standings import Standing
+from ..marks.records import Standing
 from ..store import files
 from . import stamps
 from .render import render

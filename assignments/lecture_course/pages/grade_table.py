@@ -3,7 +3,7 @@
 from ..intake.roster import Roster
 from ..marks.course_grade import Scheme
 from ..marks.load import Classwork
-from ..marks.standings import Standing, Status
+from ..marks.records import Standing, Status
 from ..store.tables import as_csv, number
 from . import wording
 

@@ -8,7 +8,7 @@ from ..intake.lms import SYSTEMS
 from ..intake.lms.base import Column, Entry, Hold, Sheet, System
 from ..intake.lms.columns import matching_columns
 from ..marks.load import Classwork
-from ..marks.standings import Standing, Status
+from ..marks.records import Standing, Status
 from ..store.settings import Assignment
 from ..store.tables import number
 from .wording import imports as wording

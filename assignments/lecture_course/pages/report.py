@@ -15,7 +15,7 @@ from ..assignment.source import model_answers
 from ..grading.facts import Kind
 from ..grading.result import Result
 from ..marks.load import Classwork
-from ..marks.standings import Standing, Status
+from ..marks.records import Standing, Status
 from ..store import files
 from . import stamps, wording
 from .likeness import find_alike

@@ -6,7 +6,7 @@ from lecture_checks.cells import Cell
 
 from ..assignment.master import Master, Template
 from ..marks.load import Classwork
-from ..marks.standings import Standing, Status
+from ..marks.records import Standing, Status
 from ..store.gradebook import CellKey, Comment, Item, Mark, Rubrics
 from ..store.tables import number
 from . import wording

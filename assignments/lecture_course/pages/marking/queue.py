@@ -17,7 +17,7 @@ from ...grading.trial import last_trial
 from ...intake.saved_marks import Given
 from ...marks.alike import Look, group_alike, is_alike, look_of
 from ...marks.load import Classwork
-from ...marks.standings import Standing
+from ...marks.records import Standing
 from ...store import files
 from ...store.gradebook import CellKey, Item, Mark
 from .. import wording

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ...grading import notes
 from ...grading.facts import Cause, Failure, Kind, Repair
-from ...marks.standings import Standing
+from ...marks.records import Standing
 
 FAILURES = notes.STOPS | {
     Cause.EMPTY_FILE: "{subject} cannot be read: it is empty",
