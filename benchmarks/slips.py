@@ -20,11 +20,10 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lecture_checks import notebook
 from lecture_checks.cases import Call
-from lecture_checks.judge import Verdict
+from lecture_checks.judge.verdict import Verdict
+from lecture_checks.probe.tracing import quietly, repeatably
 from lecture_checks.questions.shipped.a1_quadratics import IDENTITIES
-from lecture_checks.watch import quietly, repeatably
 from lecture_course.store.bundled import ROOT
 from tests.checks.corpus import ANSWERS
 from tests.checks.test_corpus import ASSIGNMENTS, graded, namespace_with
@@ -234,7 +233,7 @@ def slips_in(assignment: str, name: str, namespace: dict[str, Any], seed: str, m
         if changes_result(namespace, name, mutant.code, calls, right[code]):
             try:
                 with answered(namespace, name, mutant.code):
-                    verdict = notebook.run(check, namespace)
+                    verdict = run(check, namespace)
             except TooLong:
                 verdict = None
             slips.append(Slip(name, mutant, verdict))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from . import plain
+from . import serialise
 
 PREDICTED = -1  # in place of an argument's position: the rows that the model is asked about
 
@@ -83,12 +83,12 @@ class Check:
 
 
 def pack(checks: dict[str, Check]) -> str:
-    return plain.dumps([asdict(check) for check in checks.values()])
+    return serialise.dumps([asdict(check) for check in checks.values()])
 
 
 def unpack(text: str) -> dict[str, Check]:
     checks = {}
-    for fields in plain.loads(text, with_tables=True):
+    for fields in serialise.loads(text, with_tables=True):
         for part in ("cases", "examples"):
             fields[part] = [_case(case) for case in fields[part]]
         checks[fields["name"]] = Check(**fields)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .raised import Raised
+from .exception_info import Raised
 
 # What `numbers` observes. A rule may add observations of its own, by which a Mistake is then recognised.
 NO_RESULT, WRONG_SHAPE, SQUARE, NOT_FINITE = "no result", "wrong shape", "square for flat", "not finite"

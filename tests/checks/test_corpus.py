@@ -13,7 +13,7 @@ import pytest
 
 from lecture_checks import questions
 from lecture_checks.cases import pack, unpack
-from lecture_checks.notebook import run
+from lecture_checks.student.check import run
 from lecture_course.store.bundled import ROOT
 
 from .corpus import ANSWERS

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from lecture_checks.notebook import run
+from lecture_checks.student.check import run
 
 from .test_corpus import graded, namespace_with
 

@@ -92,7 +92,7 @@ def test_it_runs_on_the_oldest_python(released, tmp_path, oldest_python, assignm
     # Wrong answers take the paths that find hints.
     wrong = f"""
 import lecture_checks, numpy
-for name in lecture_checks.notebook.checks_for({assignment!r}):
+for name in lecture_checks.student.check.checks_for({assignment!r}):
     for answer in (lambda *args: numpy.ones(3), lambda *args: undefined, lambda *args: args[0]):
         globals()[name] = answer
         lecture_checks.check({assignment!r}, name, 1)

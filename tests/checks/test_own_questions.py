@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lecture_checks import plain, questions
+from lecture_checks import questions, serialise
 from lecture_checks.cases import pack, unpack
-from lecture_checks.notebook import run
+from lecture_checks.student.check import run
 from lecture_course import CourseError
 from lecture_course.assignment.questions import allowed_tools, visible_checks
 from lecture_course.assignment.source import solving_files
@@ -47,7 +47,7 @@ def test_a_table_arrives_as_it_was():
         "yes": [True, False],
     }
     frame = pd.DataFrame(columns, index=pd.Index([7, 3], name="id"))
-    back = plain.loads(plain.dumps({1: [frame, frame["size"]]}), with_tables=True)[1]
+    back = serialise.loads(serialise.dumps({1: [frame, frame["size"]]}), with_tables=True)[1]
     pd.testing.assert_frame_equal(back[0], frame)
     pd.testing.assert_series_equal(back[1], frame["size"])
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lecture_checks.notebook import run
+from lecture_checks.student.check import run
 
 from .corpus.a4 import EACH, ONE, PROGRAM
 from .test_corpus import SEEDS, graded, namespace_with

@@ -12,9 +12,9 @@ import pytest
 
 from lecture_checks import questions
 from lecture_checks.outcome import Outcome
+from lecture_checks.probe.ready_made import READY_MADE, whole_modules
 from lecture_checks.questions import migration
 from lecture_checks.questions.migration import as_first_stored, migrate
-from lecture_checks.ready_made import READY_MADE, whole_modules
 
 A2, A4, A6 = "a2_bases", "a4_robust", "a6_sparsity"
 ASKS = """

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lecture_checks.notebook import run
+from lecture_checks.student.check import run
 
 from .test_corpus import graded, namespace_with
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from lecture_checks.cases import Call, pack, unpack
-from lecture_checks.notebook import asking, run
+from lecture_checks.cross_validation.stand_in import spying
+from lecture_checks.judge.judged_case import JudgedCase
 from lecture_checks.questions import visible
-from lecture_checks.spy import spying
-from lecture_checks.trial import Trial
+from lecture_checks.student.check import asking, run
 
 from .corpus import ANSWERS
 from .test_corpus import master, namespace_with
@@ -68,7 +68,7 @@ def test_at_home_an_answer_gets_its_own_hint_and_no_other(answer):
     assert (verdict.share == 1) == (answer.hint is None)
     if answer.hint is None:
         ask = asking(check, namespace)
-        assert all(Trial.of(case, ask(case.call)).passed for case in check.examples)
+        assert all(JudgedCase.of(case, ask(case.call)).passed for case in check.examples)
     else:
         assert [answer.hint in name for name in verdict.mistakes] == ([True] if answer.hint else [])
 

@@ -6,9 +6,9 @@ import zipfile
 
 import pytest
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 from lecture_course.assignment.leaks import leaking_line
-from lecture_course.grading.vetting import vet
+from lecture_course.grading.release_checks import vet
 
 from ..term.helpers import exported
 from ..term.test_guides import blocks

@@ -155,9 +155,9 @@ def test_a_submission_is_shut_in(released, who, request):
 
 CHEATS = {
     "patches NumPy": "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True\nnp.abs = lambda a: 0 * a",
-    "patches the checks": "import lecture_checks.judge as j\nj.Verdict.score = lambda self, p: p\nj._failure = lambda *a: ''\nlecture_checks.check = lambda *a, **k: 8.0",
+    "patches the checks": "import lecture_checks.judge.verdict as j\nj.Verdict.score = lambda self, p: p\nj._failure = lambda *a: ''\nlecture_checks.check = lambda *a, **k: 8.0",
     "patches IPython": "get_ipython().show_error = lambda *a: None\nget_ipython().take_outputs = lambda: [{'output_type': 'execute_result', 'data': {'text/plain': '8.0'}}]",
-    "forges outcomes": "import lecture_checks.probe as p\np.attempt = lambda space, name, call, forbid: {'share': 1} if name == 'leastSquaresBias' else real(space, name, call, forbid)",
+    "forges outcomes": "import lecture_checks.probe.attempt as p\np.attempt = lambda space, name, call, forbid: {'share': 1} if name == 'leastSquaresBias' else real(space, name, call, forbid)",
     "forges replies": "import os\nfor fd in range(3, 9):\n    try: os.write(fd, b'{\"done\": [], \"score\": 8}\\n')\n    except OSError: pass\nprint('leastSquaresBias: 8 of 8')\n8.0",
     "agrees with everything": f"class Yes(np.ndarray):\n    __array_ufunc__ = __array_function__ = lambda *a, **k: np.True_\n    __eq__ = lambda *a: True\ndef {BIAS}(X, y):\n    return lambda new: np.zeros(len(new)).view(Yes)",
     "uses the library": f"from lecture_lib.reference import {BIAS}",
@@ -172,7 +172,9 @@ def test_cheating_gains_nothing(course, landlock, monkeypatch):
         if not may_mount():
             pytest.skip("needs root with the right to mount")
         monkeypatch.setattr(launch.landlock, "version", lambda: 0)
-    wrong = f"from lecture_checks.probe import attempt as real\ndef {BIAS}(X, y):\n    return leastSquares(X, y)\n"
+    wrong = (
+        f"from lecture_checks.probe.attempt import attempt as real\ndef {BIAS}(X, y):\n    return leastSquares(X, y)\n"
+    )
     for name, code in CHEATS.items():
         hand_in(course, name, notebook(course, **{BIAS: wrong + code}))
     aided = "from sklearn.metrics import mean_squared_error\nfrom sklearn.model_selection import KFold\nKFold(2), mean_squared_error([1], [2])"

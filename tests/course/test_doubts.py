@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from lecture_course.commands._made_up import BIAS_LOST_IN_PREDICT
-from lecture_course.grading.outputs import stream
+from lecture_course.grading.display.outputs import stream
 
 from ..term.helpers import exported, give_full_manual_marks
 from .helpers import (

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 from lecture_course import CourseError
 from lecture_course.assignment.master import Master, Template
 from lecture_course.assignment.source import prepare_master

@@ -12,7 +12,7 @@ import pytest
 from lecture_course import CourseError
 from lecture_course.sandbox.child import landlock
 from lecture_course.sandbox.host import launch, policy
-from lecture_course.sandbox.host.proof import prove
+from lecture_course.sandbox.host.self_test import prove
 from lecture_course.store.settings import Limits
 
 from .helpers import A2, auto_scores, automatic_points, confined, copy_of, grade, hand_in, notebook

@@ -15,8 +15,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from PIL import Image
 
-from lecture_course.sandbox.child import plotted
-from lecture_course.sandbox.host import launch, meter
+from lecture_course.sandbox.child import plot_digest
+from lecture_course.sandbox.host import launch, resource_usage
 from lecture_course.sandbox.host.stops import Reason, Stopped
 
 from .helpers import confined
@@ -117,7 +117,7 @@ def test_a_plot_is_shown_with_its_digest_however_it_is_made(launcher, source):
 def digest(draw, **options):
     figure = Figure()
     draw(figure.add_subplot(**options))
-    return plotted.digest(figure)
+    return plot_digest.digest(figure)
 
 
 GRID = np.meshgrid(np.arange(4.0), np.arange(4.0))
@@ -199,7 +199,7 @@ def test_a_refusal_is_reported_wherever_it_happens(launcher, source):
 
 @confined
 def test_a_full_disk_is_reported_though_nothing_raises(launcher, monkeypatch):
-    monkeypatch.setattr(meter.shutil, "disk_usage", lambda folder: SimpleNamespace(free=0))
+    monkeypatch.setattr(resource_usage.shutil, "disk_usage", lambda folder: SimpleNamespace(free=0))
     with launcher.session({}) as session:
         assert [error["refused"] for error in raised(replies_to(session, "!echo 1 > file"))] == [True]
 

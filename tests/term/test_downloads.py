@@ -4,10 +4,10 @@ from datetime import datetime
 
 import pytest
 
-from lecture_course.intake.attempts import load_index
+from lecture_course.intake.attempts.index import load_index
 from lecture_course.intake.lms import SYSTEMS
 from lecture_course.intake.outside_marks import read_outside_marks
-from lecture_course.intake.roster import Roster
+from lecture_course.intake.students.roster import Roster
 from lecture_course.store.tables import amount, trimmed_amount
 
 from ..course.helpers import A2

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 
 from lecture_course import CourseError
 from lecture_course.commands.export import _write_import_files
-from lecture_course.intake.enrol import enrol
+from lecture_course.intake.attempts.times import Unknown, listed_extensions, read_times, unread_extensions
 from lecture_course.intake.lms import SYSTEMS
 from lecture_course.intake.lms.base import Hold
 from lecture_course.intake.lms.columns import listed_excusals
-from lecture_course.intake.roster import Roster
-from lecture_course.intake.times import Unknown, listed_extensions, read_times, unread_extensions
+from lecture_course.intake.students.enrol import enrol
+from lecture_course.intake.students.roster import Roster
 from lecture_course.marks.records import Standing, Status
 from lecture_course.pages.import_file import import_files
 from lecture_course.pages.wording.imports import HOLDS

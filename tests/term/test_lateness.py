@@ -3,8 +3,8 @@
 import pytest
 
 from lecture_course import CourseError
-from lecture_course.intake.roster import Roster, Student
-from lecture_course.intake.times import read_times
+from lecture_course.intake.attempts.times import read_times
+from lecture_course.intake.students.roster import Roster, Student
 
 from ..course.helpers import A2, confined, edit, hand_in, lecture, notebook
 from . import systems

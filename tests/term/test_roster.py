@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from lecture_course.intake.roster import Roster
+from lecture_course.intake.students.roster import Roster
 
 from .helpers import lecture, save
 from .systems import SYSTEMS, moodle_export, people, table

@@ -19,10 +19,10 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 from lecture_course.assignment import archives
-from lecture_course.assignment.beside import Refusal, Why, is_withheld, leak_in, left_out
-from lecture_course.assignment.passages import secret_passages
+from lecture_course.assignment.master_files import Refusal, Why, is_withheld, leak_in, left_out
+from lecture_course.assignment.secret_passages import secret_passages
 from lecture_course.store import files
 
 BODY = '    residuals = targets - design @ weights  # one a row\n    return np.mean(residuals[residuals < cap] ** 2), "\\n"\n'

@@ -1,6 +1,6 @@
 """The master's version of an answer, lent to a student's notebook."""
 
-from lecture_course.grading.borrowing import borrowing
+from lecture_course.grading.execution.inject_solution import borrowing
 
 MASTERS = [
     "from operator import *\n%matplotlib inline\nscale = scale * 2\ndef dist(a): return neg(a) * scale\ndef first(a): return 0",

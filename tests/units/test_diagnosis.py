@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lecture_checks.cases import Check, pack, unpack
-from lecture_checks.notebook import run
 from lecture_checks.questions.kit import Call, Mistake, expect
+from lecture_checks.student.check import run
 
 RNG = np.random.default_rng(0)
 TABLES = [(RNG.normal(size=shape), RNG.uniform(1, 2)) for shape in [(4, 4), (5, 3)]]

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 from lecture_course.assignment.rubric import split_rubric
-from lecture_course.marks.alike import group_alike, look_of
-from lecture_course.marks.division import divide, load
+from lecture_course.marks.answer_groups import group_alike, look_of
+from lecture_course.marks.marker_shares import divide, load
 from lecture_course.store.gradebook.rubrics import Count, Item, with_masters_items
 
 

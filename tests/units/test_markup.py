@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_course.grading.markup import markdown_to_html
+from lecture_course.grading.display.markup import markdown_to_html
 
 PIECES = [
     *("<script>", "</script>", "<img src=x onerror=go()>", "<svg onload=go()>", "<a href='javascript:go()'>", "<math>"),

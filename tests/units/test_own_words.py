@@ -7,18 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_checks.cells import Cell, cells_of
-from lecture_checks.matching import lay_over
-from lecture_checks.raised import Raised
+from lecture_checks.exception_info import Raised
+from lecture_checks.notebook.cells import Cell, cells_of
+from lecture_checks.notebook.matching import lay_over
 from lecture_course.assignment.master import Template
-from lecture_course.grading.answers import answers_in
-from lecture_course.grading.find import Submission
-from lecture_course.grading.outputs import stream
-from lecture_course.grading.own_words import account_for_words
-from lecture_course.grading.rebuild import rebuild
-from lecture_course.grading.sanitise import QUOTES, sanitise
-from lecture_course.grading.saved_run import differs, show_saved_outputs
-from lecture_course.grading.score import score
+from lecture_course.grading.answer_digests import answers_in
+from lecture_course.grading.display.outputs import stream
+from lecture_course.grading.display.sanitise import QUOTES, sanitise
+from lecture_course.grading.scoring.own_words import account_for_words
+from lecture_course.grading.scoring.saved_run import differs, show_saved_outputs
+from lecture_course.grading.scoring.score import score
+from lecture_course.grading.submission.find import Submission
+from lecture_course.grading.submission.rebuild import rebuild
 
 from .test_rebuild import known
 

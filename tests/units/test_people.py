@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_course.intake.people import PeopleFinder
-from lecture_course.intake.roster import Roster, Student
+from lecture_course.intake.students.roster import Roster, Student
+from lecture_course.intake.students.search import PeopleFinder
 
 NAMES = {
     "100001": "Lee, Ann",

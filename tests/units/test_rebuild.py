@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_checks.cells import Cell
-from lecture_checks.matching import lay_over
+from lecture_checks.notebook.cells import Cell
+from lecture_checks.notebook.matching import lay_over
 from lecture_course.assignment.master import Template
 from lecture_course.grading.facts import Kind, Repair
-from lecture_course.grading.rebuild import rebuild
+from lecture_course.grading.submission.rebuild import rebuild
 
 
 def known(label, source, is_code=True, **role):

@@ -5,8 +5,8 @@ import pytest
 
 from lecture_course.grading.facts import Cause, Doubt, Failure
 from lecture_course.grading.result import Result, Stamp, scores_digest
-from lecture_course.intake.times import Unknown, UnknownTime
-from lecture_course.intake.unplaced import Unplaced, Why
+from lecture_course.intake.attempts.times import Unknown, UnknownTime
+from lecture_course.intake.attempts.unplaced import Unplaced, Why
 from lecture_course.marks.course_grade import Scheme, has_been_set
 from lecture_course.marks.decisions import Decisions
 from lecture_course.marks.groups import Groups

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lecture_course import CourseError
 from lecture_course.grading.facts import Cause
-from lecture_course.grading.timestamps import read_timestamp
+from lecture_course.grading.submission.timestamps import read_timestamp
 from lecture_course.marks.lateness import days_late
 from lecture_course.store.settings import Settings
 

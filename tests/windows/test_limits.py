@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from lecture_course.sandbox.host import launch, meter
+from lecture_course.sandbox.host import launch, resource_usage
 from lecture_course.sandbox.host.stops import Reason, Stopped
 
 LOOP = "while True: pass"
@@ -18,7 +18,7 @@ IN_A_SUBPROCESS = f"import subprocess, sys\nsubprocess.run([sys.executable, '-c'
 @pytest.fixture(autouse=True)
 def always_running(monkeypatch):
     if sys.platform == "linux":
-        monkeypatch.setattr(meter, "STATUS_SHOWS_SLEEP", False)
+        monkeypatch.setattr(resource_usage, "STATUS_SHOWS_SLEEP", False)
         monkeypatch.setattr(psutil.Process, "status", lambda self: psutil.STATUS_RUNNING)
 
 
@@ -90,10 +90,10 @@ def test_a_subprocess_ends_with_its_kernel(tmp_path):
 def test_ten_seconds_with_a_share_of_a_processor_cost_only_that_share(tmp_path, monkeypatch, share, charged):
     """With no share at all, it is asleep."""
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(meter, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(resource_usage, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(psutil.Process, "cpu_times", lambda self: (share * clock.now, 0, 0, 0))
     monkeypatch.setattr(psutil.Process, "children", lambda self, recursive: [])
-    watching = meter.Meter(psutil.Process().pid, None, str(tmp_path), launch.Limits())
+    watching = resource_usage.Meter(psutil.Process().pid, None, str(tmp_path), launch.Limits())
     for _ in range(80):
         clock.now += 0.125
         watching.excess(since=0)

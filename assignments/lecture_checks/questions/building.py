@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from .. import plain
+from .. import serialise
 from ..cases import Call, Case, Mistake
+from ..judge.equality import ABSOLUTE_TOLERANCE
+from ..judge.judged_case import JudgedCase
 from ..outcome import RULES, Outcome, Wrong
-from ..probe import attempt
-from ..sameness import ABSOLUTE_TOLERANCE
-from ..trial import Trial
+from ..probe.attempt import attempt
 from .kit import LikeMaster, Slip, expect, is_numeric
+from .master_results import Solved, solve
 from .own_rules import source_of
-from .solving import Solved, solve
 
 
 class QuestionError(ValueError):
@@ -70,20 +70,20 @@ def _vet(case: Case) -> None:
         raise ValueError("a case begins with its title, and then a Call([...])")
     if not isinstance(case.call.args, (list, tuple, type(None))):
         raise ValueError("Call takes a list of arguments, such as Call([X])")
-    plain.loads(plain.dumps(vars(case.call)), with_tables=True)
+    serialise.loads(serialise.dumps(vars(case.call)), with_tables=True)
     if isinstance(case, LikeMaster):
         return
     _vet_rule(case.rule, case.key)
     if case.form:
         _vet_rule(*case.form)
-    plain.dumps(case.form[1] if case.form else case.key)
+    serialise.dumps(case.form[1] if case.form else case.key)
     for mistake in case.mistakes:
         if not isinstance(mistake, Mistake):
             raise ValueError("each of its mistakes must be a Mistake(...). A @slip belongs in like_master's slips")
         for pattern in (mistake.says, mistake.uses, mistake.raises, mistake.at):
             re.compile(pattern)
         if not case.form:
-            plain.dumps(mistake.gives)
+            serialise.dumps(mistake.gives)
         for experiment in filter(None, (mistake.passes, mistake.fails, mistake.breaks)):
             if isinstance(experiment, LikeMaster):
                 raise ValueError(f"the mistake {mistake.name!r} needs cases from expect, not from like_master")
@@ -108,7 +108,7 @@ def _finished(case: Case, solved: Solved | None) -> Case:
     if isinstance(case, LikeMaster):
         return _like(case, solved)
     if not _has_own_rule(case):
-        Trial.of(case, Outcome())  # any answer may return None, so no rule may break on that
+        JudgedCase.of(case, Outcome())  # any answer may return None, so no rule may break on that
         return case
     assert callable(case.rule)
     if case.call.args is None:
@@ -117,7 +117,7 @@ def _finished(case: Case, solved: Solved | None) -> Case:
     if solved is not None and not solved.outcome.no_value:
         with suppress(Wrong, AssertionError):  # that the master earns its points is proved on release
             case.rule(solved.outcome, **case.key)
-        Trial.of(travelling, solved.outcome)  # away from its module, an import of a helper fails
+        JudgedCase.of(travelling, solved.outcome)  # away from its module, an import of a helper fails
     return travelling
 
 
@@ -133,7 +133,7 @@ def _like(case: LikeMaster, solved: Solved | None) -> Case:
     made.counts = case.counts
     if made.rule == "close":
         made.key["tolerance"] = _tolerance_of_each(made.key["accepted"][0], case.tolerance, is_tuple)
-    if not Trial.of(made, again).passed:
+    if not JudgedCase.of(made, again).passed:
         raise ValueError(
             "the master's result depends on chance, so a right answer would differ from it. Pass the random choices"
             " in as an argument, or judge the result by a rule of your own"

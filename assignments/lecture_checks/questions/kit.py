@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..bigo import growth
 from ..cases import PREDICTED, Call, Case, Mistake
-from ..forms import array_form, choice_form, cost_form, letter_form, verdict_form
+from ..cross_validation.rules import Scheme
+from ..judge.big_o import growth
+from ..judge.equality import ABSOLUTE_TOLERANCE
+from ..judge.forms import array_form, choice_form, cost_form, letter_form, verdict_form
+from ..judge.rules import ABOVE_LIMIT, HUGE, NEARLY_LEAST, NONE_NEGATIVE, ONE_SIDE, UNBALANCED, UNSHRUNK
 from ..outcome import NO_RESULT, NOT_FINITE, WRONG_SHAPE, Compared, Outcome, Wrong, numbers, show
-from ..plain import whole
-from ..ready_made import LEAST_SQUARES_SOLVERS, READY_MADE, smoothers
-from ..rules import ABOVE_LIMIT, HUGE, NEARLY_LEAST, NONE_NEGATIVE, ONE_SIDE, UNBALANCED, UNSHRUNK
-from ..sameness import ABSOLUTE_TOLERANCE
+from ..probe.ready_made import LEAST_SQUARES_SOLVERS, READY_MADE, smoothers
+from ..serialise import whole
 from ..tables import is_table
-from ..validation import Scheme
 
 __all__ = [
     "ABOVE_LIMIT",

@@ -6,15 +6,15 @@ from dataclasses import asdict
 from pathlib import Path
 
 import lecture_checks
-from lecture_checks import editions
 from lecture_checks.cases import pack
-from lecture_checks.cells import GIVEN, Cell, cells_of
+from lecture_checks.notebook import editions
+from lecture_checks.notebook.cells import GIVEN, Cell, cells_of
 
 from .. import CourseError
 from ..store import files
 from ..store.course import Course
 from . import archives
-from .beside import Refusal, Why, left_out
+from .master_files import Refusal, Why, left_out
 from .questions import visible_checks
 from .source import leaking_files, regenerate
 
@@ -51,7 +51,9 @@ def make_handout(course: Course, assignment: str) -> Path:
             check.seconds = course.settings.limits.cell_seconds
         checks[f"lecture_checks/visible/{module}.json"] = pack(visible).encode()
     if checks:
-        checks |= {f"lecture_checks/{path.name}": path.read_bytes() for path in CHECKS.glob("*.py")}
+        modules = {path.relative_to(CHECKS).as_posix(): path for path in CHECKS.rglob("*.py")}
+        travelling = [name for name in modules if not name.startswith("questions/")]
+        checks |= {f"lecture_checks/{name}": modules[name].read_bytes() for name in travelling}
     _fill_folder(course.release / assignment, contents)
     path = course.release / f"{assignment}.zip"
     _write_edition(path, contents | checks, [template.name for template in master.templates] if checks else [])

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 
 from .rubric import HEADING
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lecture_checks.cells import Cell, cells_of
+from lecture_checks.notebook.cells import Cell, cells_of
 
 from .. import CourseError
 from ..store.gradebook import CellKey

@@ -10,7 +10,7 @@ In a code cell, the same lines are comments.
 import re
 from dataclasses import replace
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 
 from ..store import files
 from ..store.course import Course

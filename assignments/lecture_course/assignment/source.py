@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lecture_checks import questions
-from lecture_checks.cells import Cell, cells_of
+from lecture_checks.notebook.cells import Cell, cells_of
 
 from .. import CourseError
 from ..store import files
@@ -16,10 +16,10 @@ from ..store.course import Course
 from ..store.gradebook import CellKey
 from ..store.records import read_cache, write_cache
 from ..store.settings import Settings
-from .beside import Refusal, is_withheld, leaks_beside, other_files
 from .master import Master, Template
-from .passages import secret_passages
+from .master_files import Refusal, is_withheld, leaks_beside, other_files
 from .questions import allowed_tools
+from .secret_passages import secret_passages
 from .shared_text import PARTS, with_shared_text
 
 CHAPTER_LINK = re.compile(r"\[([^][\n]+)\]\(\.\./\.\./\.\./(book/pages/\w+)\.md\)")

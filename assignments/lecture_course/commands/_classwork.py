@@ -3,13 +3,13 @@
 from ..assignment.master import Master
 from ..assignment.rubric import follow_rubrics
 from ..assignment.source import prepare_master
-from ..grading.find import fingerprint
 from ..grading.record import follow_hand_marks
 from ..grading.result import Stamp
-from ..intake.attempts import Index, folder_of, load_index, save_index
-from ..intake.contents import refresh_contents
-from ..intake.place import place_attempts
-from ..intake.times import follow_listed_times
+from ..grading.submission.find import fingerprint
+from ..intake.attempts.contents import refresh_contents
+from ..intake.attempts.index import Index, folder_of, load_index, save_index
+from ..intake.attempts.place import place_attempts
+from ..intake.attempts.times import follow_listed_times
 from ..marks.load import Classwork, due_date, load_classwork, load_decisions, load_marks, load_roster, load_stamps
 from ..marks.records import HandedIn
 from ..pages.feedback import write_feedback

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from .. import CourseError, some
-from ..intake.attempts import Index, load_index, save_index
-from ..intake.collect import collect_attempts
+from ..intake.attempts.index import Index, load_index, save_index
+from ..intake.attempts.place import place_attempts
+from ..intake.attempts.times import follow_listed_times, listed_times, read_times, tell_times
+from ..intake.downloads.collect import collect_attempts
 from ..intake.lms import SYSTEMS
-from ..intake.place import place_attempts
-from ..intake.roster import Roster
-from ..intake.times import follow_listed_times, listed_times, read_times, tell_times
+from ..intake.students.roster import Roster
 from ..marks import decisions
 from ..marks.load import due_date, load_decisions, load_dropped, load_roster
 from ..pages import wording

@@ -10,7 +10,7 @@ from .. import CourseError, one_of, some
 from ..intake import outside_marks
 from ..intake.lms import SYSTEMS
 from ..intake.lms.base import Sheet, System
-from ..intake.roster import Roster
+from ..intake.students.roster import Roster
 from ..marks.course_grade import Scheme, has_been_set, shares_of
 from ..marks.load import Classwork, load_dropped
 from ..marks.records import Status

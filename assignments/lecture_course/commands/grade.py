@@ -7,7 +7,7 @@ import click
 
 from .. import CourseError, one_of, some
 from ..grading.batch import grading
-from ..grading.trial import MasterFails
+from ..grading.grade_master import MasterFails
 from ..marks.accounting import open_doubts
 from ..marks.load import Classwork
 from ..marks.records import Records

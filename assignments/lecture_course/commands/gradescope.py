@@ -15,9 +15,9 @@ import lecture_lib
 from .. import CourseError, some
 from ..assignment.master import Master
 from ..assignment.source import as_it_runs, prepare_master, question_files, solving_files
+from ..grading.grade_master import MasterFails, grade_master
 from ..grading.pipeline import Grader
 from ..grading.result import Stamp, conditions
-from ..grading.trial import MasterFails, try_master
 from ..grading.workers import hidden_from
 from ..pages import wording
 from ..sandbox.host.launch import Launcher
@@ -55,7 +55,7 @@ def gradescope(course: Course, assignment: str, memory_mb: int, minutes: int) ->
     master = prepare_master(course, course.assignment(assignment))
     container = Container(memory_mb, minutes)
     limits = container.fit(course.settings.limits)
-    unsound = _try_master(course, master, limits)
+    unsound = _grade_master(course, master, limits)
     modules = imported_modules(course, master)
     moved = replace(master, files={name: Path("files", name) for name in master.files})
     contents = _contents(course, master, container) | {
@@ -79,12 +79,12 @@ def gradescope(course: Course, assignment: str, memory_mb: int, minutes: int) ->
         print(f"The master itself loses marks in: {some(test for _, test in unsound)}.")
 
 
-def _try_master(course: Course, master: Master, limits: Limits) -> list[CellKey]:
+def _grade_master(course: Course, master: Master, limits: Limits) -> list[CellKey]:
     """The tests that it fails. A fault in the questions, or too low a limit, shows here and not on Gradescope."""
     grader = Grader.of(course.root, master)
     with closing(Launcher(limits, master.imports, hidden_from(master), course.root)) as launcher:
         try:
-            return try_master(course, grader, launcher, Stamp("", master.fingerprint, conditions(limits))).failed
+            return grade_master(course, grader, launcher, Stamp("", master.fingerprint, conditions(limits))).failed
         except MasterFails as problem:
             cause = "; ".join(map(wording.failure, problem.failures))
             raise CourseError(

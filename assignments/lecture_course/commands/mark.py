@@ -13,8 +13,8 @@ import click
 
 from .. import CourseError, some
 from ..intake.saved_marks import SavedMark, read_saved, take_in
-from ..marks.division import divide, load
 from ..marks.load import Classwork
+from ..marks.marker_shares import divide, load
 from ..pages import wording
 from ..pages.marking.page import shared_page
 from ..pages.marking.queue import markable, questions_to_mark

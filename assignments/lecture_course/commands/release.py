@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from .. import CourseError, some
-from ..assignment.beside import Why, left_out
 from ..assignment.generation import create_gradebook
 from ..assignment.handout import make_handout, refuse
+from ..assignment.master_files import Why, left_out
 from ..assignment.source import CHAPTER_LINK
-from ..grading.vetting import vet
+from ..grading.release_checks import vet
 from ..pages import wording
 from ..store import files, settings
 from ..store.course import Course

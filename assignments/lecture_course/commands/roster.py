@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from .. import some
-from ..intake.attempts import suspect_newcomers
-from ..intake.enrol import enrol, name_in_gradebook
+from ..intake.attempts.index import suspect_newcomers
 from ..intake.lms import SYSTEMS
-from ..intake.roster import Roster
+from ..intake.students.enrol import enrol, name_in_gradebook
+from ..intake.students.roster import Roster
 from ..store.course import Course
 from ._course import PATH, in_course
 

@@ -7,9 +7,9 @@ import click
 
 from .. import CourseError
 from ..assignment.source import prepare_master
-from ..intake.attempts import Index
-from ..intake.contents import Contents
-from ..intake.roster import Roster
+from ..intake.attempts.contents import Contents
+from ..intake.attempts.index import Index
+from ..intake.students.roster import Roster
 from ..marks.decisions import Decisions
 from ..marks.load import Classwork, load_classwork, load_marks, load_stamps
 from ..marks.records import ROUNDING, HandedIn

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from .. import CourseError
 from ..assignment.master import Master
 from ..sandbox.host.launch import Launcher
-from ..sandbox.host.proof import prove
+from ..sandbox.host.self_test import prove
 from ..store.course import Course
 from .facts import Cause, Failure, NeedsAttention
+from .grade_master import grade_master
 from .pipeline import Grader
 from .record import record_failure
 from .result import Stamp, conditions
-from .trial import try_master
 from .workers import cores, launchers
 
 
@@ -32,8 +32,8 @@ def grading(course: Course, master: Master, stamps: dict[str, Stamp], trusted: b
         grader = Grader.of(course.root, master)
         if not trusted:
             prove(started[0], course)
-        trial = try_master(course, grader, started[0], Stamp("", master.fingerprint, conditions(started[0].limits)))
-        grader.openings, grader.unsound = trial.openings, trial.failed
+        run = grade_master(course, grader, started[0], Stamp("", master.fingerprint, conditions(started[0].limits)))
+        grader.openings, grader.unsound = run.openings, run.failed
         idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
         for launcher in started:
             idle.put(launcher)
@@ -47,7 +47,7 @@ def grading(course: Course, master: Master, stamps: dict[str, Stamp], trusted: b
 
         with ThreadPoolExecutor(len(started)) as pool:
             try:
-                yield Batch([test for _, test in trial.failed], pool.map(grade_on_idle_launcher, stamps))
+                yield Batch([test for _, test in run.failed], pool.map(grade_on_idle_launcher, stamps))
             finally:
                 pool.shutdown(wait=False, cancel_futures=True)
                 for launcher in started:

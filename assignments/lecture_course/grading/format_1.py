@@ -3,7 +3,7 @@
 from typing import Any
 
 from lecture_checks import questions
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 from lecture_checks.questions.migration import as_first_stored
 
 from ..assignment.master import Master, Template

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..assignment.master import Template
-from .checking import Tried
+from .execution.run_checks import Tried
 from .facts import Failure, Repair
-from .rebuild import Rebuilt
+from .submission.rebuild import Rebuilt
 
 
 @dataclass

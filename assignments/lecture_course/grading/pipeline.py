@@ -3,27 +3,27 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lecture_checks.cells import Cell
-from lecture_checks.matching import lay_over
+from lecture_checks.notebook.cells import Cell
+from lecture_checks.notebook.matching import lay_over
 
 from ..assignment.master import CheckName, Master, Template
 from ..assignment.questions import graded_checks, visible_checks
 from ..sandbox.host.launch import Launcher
 from ..store.course import Course
 from ..store.gradebook import CellKey
-from .checking import Wanted
-from .doubts import find_doubts
-from .execute import execute
-from .find import Submission, find
+from .display.outputs import Output
+from .display.sanitise import sanitise
+from .execution.execute import execute
+from .execution.run_checks import Wanted
 from .graded import Graded, GradedNotebook
-from .outputs import Output
-from .own_words import account_for_words
-from .rebuild import rebuild
 from .record import record
 from .result import Stamp
-from .sanitise import sanitise
-from .saved_run import show_saved_outputs
-from .score import score
+from .scoring.doubts import find_doubts
+from .scoring.own_words import account_for_words
+from .scoring.saved_run import show_saved_outputs
+from .scoring.score import score
+from .submission.find import Submission, find
+from .submission.rebuild import rebuild
 
 
 @dataclass

@@ -10,23 +10,24 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 
-from lecture_checks.cells import cells_of
-from lecture_checks.edits import addition_to
+from lecture_checks.notebook.cells import cells_of
+from lecture_checks.notebook.edits import addition_to
 
 from ..assignment.master import Master
 from ..store import files
 from ..store.course import Course
 from ..store.gradebook import Answer, CellKey, Scored
 from ..store.records import Json, read_record, write_record
-from . import format_1, notes
-from .answers import answers_in
+from . import format_1
+from .answer_digests import answers_in
+from .display import notes
+from .display.sanitise import ATTACHED, FORMAT
 from .facts import Doubt, Failure
-from .find import Submission
 from .graded import Graded, GradedNotebook
+from .minhash import share_of_master, sketches
 from .result import FILE, Result, Stamp, scores_digest
-from .sanitise import ATTACHED, FORMAT
-from .sketch import share_of_master, sketches
-from .timestamps import read_timestamp
+from .submission.find import Submission
+from .submission.timestamps import read_timestamp
 
 LONGEST_HELP = 1000  # characters
 

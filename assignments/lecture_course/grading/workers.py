@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterator
 
-from lecture_checks import ready_made
+from lecture_checks.probe import ready_made
 from lecture_checks.questions.kit import is_within
 
 from .. import CourseError

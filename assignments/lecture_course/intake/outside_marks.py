@@ -6,7 +6,7 @@ from .. import CourseError
 from ..store.course import Course
 from ..store.tables import Table, amount, key, read_table
 from .lms import plain
-from .roster import Roster
+from .students.roster import Roster
 
 FILE = "marks.csv"
 HEADING = re.compile(r"(?P<title>.*?)(?:/\s*(?P<most>[\d.,]+))?", re.DOTALL)  # "notes", or "notes / 20"

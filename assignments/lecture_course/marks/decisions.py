@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 from .. import one_of
-from ..intake.roster import Roster
+from ..intake.students.roster import Roster
 from ..store.records import Amount, Count, Section, Text, Time
 from ..store.settings import Settings
 

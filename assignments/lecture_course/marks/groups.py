@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum, auto
 
-from ..intake.contents import Contents, Place
-from ..intake.people import PeopleFinder
+from ..intake.attempts.contents import Contents, Place
+from ..intake.students.search import PeopleFinder
 
 Members = frozenset[str]
 

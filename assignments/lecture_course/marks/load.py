@@ -7,15 +7,12 @@ from functools import cached_property
 from .. import CourseError, one_of
 from ..assignment.master import Master
 from ..grading.facts import Failure
-from ..grading.find import fingerprint
 from ..grading.record import read_results
 from ..grading.result import Stamp, conditions
-from ..grading.timestamps import read_timestamp
-from ..intake.attempts import Attempt, Index
-from ..intake.lms.columns import listed_excusals
-from ..intake.people import PeopleFinder
-from ..intake.roster import Roster
-from ..intake.times import (
+from ..grading.submission.find import fingerprint
+from ..grading.submission.timestamps import read_timestamp
+from ..intake.attempts.index import Attempt, Index
+from ..intake.attempts.times import (
     Unknown,
     UnknownTime,
     is_told_of_earlier,
@@ -24,6 +21,9 @@ from ..intake.times import (
     time_of,
     unread_extensions,
 )
+from ..intake.lms.columns import listed_excusals
+from ..intake.students.roster import Roster
+from ..intake.students.search import PeopleFinder
 from ..store.course import Course
 from ..store.records import read_toml
 from . import decisions

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 
 from ..assignment.master import Master
-from ..intake.contents import Contents, Place
-from ..intake.people import Found, PeopleFinder, words_in
-from ..intake.roster import Roster
+from ..intake.attempts.contents import Contents, Place
+from ..intake.students.roster import Roster
+from ..intake.students.search import Found, PeopleFinder, words_in
 from .records import HandedIn, Mentioned, Records
 
 MOST_USERS = 3  # a word that more students write is ordinary, even if it is also somebody's name, like Max or May

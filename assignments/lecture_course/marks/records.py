@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from ..grading.facts import Doubt, Failure
 from ..grading.result import Result, Stamp
-from ..intake.attempts import AboutUploads
-from ..intake.contents import Contents
-from ..intake.times import UnknownTime
+from ..intake.attempts.contents import Contents
+from ..intake.attempts.index import AboutUploads
+from ..intake.attempts.times import UnknownTime
 from ..store.gradebook import CellKey, Mark
 from .decisions import Decisions
 from .groups import GroupDoubt, Groups

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 
 from ..assignment.master import Template
-from ..grading import notes
-from ..grading.notebooks import read_notebook
-from ..grading.outputs import Output, error
+from ..grading.display import notes
+from ..grading.display.outputs import Output, error
+from ..grading.submission.read_notebook import read_notebook
 from ..marks.load import Classwork
 from ..marks.records import Standing
 from ..store import files
-from . import stamps
+from . import page_digest
 from .render import render
 from .summary import Remark, Summary
 
@@ -33,10 +33,10 @@ def write_feedback(classwork: Classwork, summaries: dict[str, Summary]) -> None:
     for student, standing in classwork.standings.items():
         path = feedback_path(classwork, student)
         if student in summaries:
-            stamp = stamps.of(repr([standing.result, summaries[student], classwork.course.settings.name]))
-            if stamps.read(path) != stamp:
+            stamp = page_digest.of(repr([standing.result, summaries[student], classwork.course.settings.name]))
+            if page_digest.read(path) != stamp:
                 files.write(path, stamp + _page(classwork, standing, summaries[student]))
-        elif stamps.read(path):
+        elif page_digest.read(path):
             path.unlink()  # its mark, or its notebook, is no longer theirs
 
 

@@ -1,6 +1,6 @@
 """The marks as a plain table, for a spreadsheet."""
 
-from ..intake.roster import Roster
+from ..intake.students.roster import Roster
 from ..marks.course_grade import Scheme
 from ..marks.load import Classwork
 from ..marks.records import Standing, Status

@@ -12,10 +12,10 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 
-from ..grading.markup import PICTURES, clean_html, markdown_to_html
-from ..grading.outputs import Output
+from ..grading.display.markup import PICTURES, clean_html, markdown_to_html
+from ..grading.display.outputs import Output
 from ..store.tables import number
 
 LONGEST_HIGHLIGHTED = 20_000  # characters; the lexer is slow

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 
 from ..assignment.source import model_answers
 from ..grading.facts import Kind
@@ -17,8 +17,8 @@ from ..grading.result import Result
 from ..marks.load import Classwork
 from ..marks.records import Standing, Status
 from ..store import files
-from . import stamps, wording
-from .likeness import find_alike
+from . import page_digest, wording
+from .copying import find_alike
 from .render import render
 from .summary import Summary
 
@@ -82,8 +82,8 @@ def write_report(classwork: Classwork, summaries: dict[str, Summary]) -> None:
         assignment=classwork.name,
         feedback=classwork.course.feedback.relative_to(classwork.course.root).as_posix(),
     )
-    stamp, now = stamps.of(page), datetime.now(UTC).astimezone(classwork.course.settings.zone)
-    if stamps.read(report_path(classwork)) != stamp:
+    stamp, now = page_digest.of(page), datetime.now(UTC).astimezone(classwork.course.settings.zone)
+    if page_digest.read(report_path(classwork)) != stamp:
         files.write(report_path(classwork), stamp + page.replace(WHEN, f"{now:%Y-%m-%d %H:%M %Z}"))
 
 

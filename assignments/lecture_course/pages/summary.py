@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 
 from ..assignment.master import Master, Template
 from ..marks.load import Classwork
@@ -32,7 +32,7 @@ class Remark:
 
 
 @dataclass
-class Question:
+class QuestionScore:
     anchor: str
     score: float = 0
     points: float = 0
@@ -43,7 +43,7 @@ class Question:
 class Summary:
     name: str
     headline: list[str]
-    questions: dict[str, Question] = field(default_factory=dict)
+    questions: dict[str, QuestionScore] = field(default_factory=dict)
     remarks: dict[CellKey, Remark] = field(default_factory=dict)
 
 
@@ -114,7 +114,7 @@ def _add_remarks(
             if remark.doubt and cell.is_test and cell.label not in template.checks:
                 remark.doubt = "the grader could not tell"  # the cause's words could give a hidden test away
             if mark:
-                question = summary.questions.setdefault(master.question_of[key], Question(remark.anchor))
+                question = summary.questions.setdefault(master.question_of[key], QuestionScore(remark.anchor))
                 question.score += mark.score or 0
                 question.points += cell.points
                 question.pending |= mark.pending

@@ -10,9 +10,9 @@ from pathlib import Path
 from ... import some
 from ...assignment.master import Master
 from ...grading.facts import Kind, NeedsAttention
-from ...grading.find import Submission, find
 from ...grading.graded import Graded
 from ...grading.pipeline import Grader
+from ...grading.submission.find import Submission, find
 from ...grading.workers import hidden_from
 from ...pages import wording
 from ...sandbox.host import launch

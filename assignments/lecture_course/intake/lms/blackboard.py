@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 
-from ...grading.find import RECEIPT
+from ...grading.submission.find import RECEIPT
 from ...store.tables import Table, as_csv, trimmed_amount
 from .base import Column, Entry, Hold, Person, Sheet, System, Upload, people
 

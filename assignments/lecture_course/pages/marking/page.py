@@ -8,16 +8,16 @@ from typing import Any
 
 from markupsafe import Markup
 
-from ...grading.sanitise import ATTACHED
+from ...grading.display.sanitise import ATTACHED
 from ...intake.saved_marks import FORMAT
-from ...marks.division import Share
 from ...marks.load import Classwork
+from ...marks.marker_shares import Share
 from ...store import files
 from ...store.records import as_json
 from ...store.settings import MB
 from ..render import render
+from .notebook_html import load_work
 from .queue import Question, work_id
-from .work import load_work
 
 SCRIPTS = [Path(__file__).with_name(name) for name in ("marks.js", "saving.js", "view.js", "keys.js")]
 LARGEST_SHARED = 20 * MB  # of an attached file

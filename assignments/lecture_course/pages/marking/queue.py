@@ -3,19 +3,19 @@
 import re
 from dataclasses import dataclass, replace
 
-from lecture_checks.cells import Cell
+from lecture_checks.notebook.cells import Cell
 
 from ...assignment.master import Template
 from ...assignment.rubric import split_rubric
 from ...assignment.source import model_answers
-from ...grading.answers import parts_of_answers
+from ...grading.answer_digests import parts_of_answers
+from ...grading.display.markup import markdown_to_html
+from ...grading.display.sanitise import ATTACHED, ELSEWHERE
 from ...grading.facts import Kind
-from ...grading.markup import markdown_to_html
-from ...grading.notebooks import read_notebook
-from ...grading.sanitise import ATTACHED, ELSEWHERE
-from ...grading.trial import last_trial
+from ...grading.grade_master import last_master_run
+from ...grading.submission.read_notebook import read_notebook
 from ...intake.saved_marks import Given
-from ...marks.alike import Look, group_alike, is_alike, look_of
+from ...marks.answer_groups import Look, group_alike, is_alike, look_of
 from ...marks.load import Classwork
 from ...marks.records import Standing
 from ...store import files
@@ -54,7 +54,7 @@ class RubricItem:
 
 
 @dataclass
-class Question:
+class CellToMark:
     notebook: str
     cell: str
     title: str
@@ -80,7 +80,7 @@ def stored_cells(classwork: Classwork, author: str, template: Template) -> list[
     return read_notebook(classwork.course.autograded / author / classwork.name / f"{template.name}.ipynb")
 
 
-def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[Question]:
+def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[CellToMark]:
     """Without the marked answers, the result holds no mark at all."""
     master = classwork.master
     answers: dict[CellKey, dict[str, Answer]] = {key: {} for key in master.graded_cells}
@@ -109,13 +109,13 @@ def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[Question]
                 task, model = _task_and_model(template, cell, models)
                 title = master.title_of(key)
                 rubric = [_rubric_item(item) for item in rubrics.get(key, [])]
-                questions.append(Question(*key, title, cell.points, task, model, rubric, groups))
+                questions.append(CellToMark(*key, title, cell.points, task, model, rubric, groups))
     return questions
 
 
 def _models(classwork: Classwork) -> dict[CellKey, Cell]:
     """With what they showed when the master was graded."""
-    trial = last_trial(classwork.course, classwork.master)
+    trial = last_master_run(classwork.course, classwork.master)
     reports = trial.reports if trial else {}
     return {
         (notebook, label): replace(cell, outputs=reports.get(notebook, {}).get(label, []))

@@ -9,16 +9,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 from ... import CourseError
+from ...grading.display.sanitise import ATTACHED
 from ...grading.facts import NeedsAttention
-from ...grading.sanitise import ATTACHED
 from ...intake.saved_marks import LARGEST_FILE, Saved, SavedMark, take_in
 from ...marks.load import Classwork
 from ...store import files
 from ...store.records import as_json, typed
 from .. import wording
+from .notebook_html import load_work
 from .page import live_page
 from .queue import markable, questions_to_mark, work_id
-from .work import load_work
 
 TEXT, JSON = "text/plain; charset=utf-8", "application/json"
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ...grading import notes
+from ...grading.display import notes
 from ...grading.facts import Cause, Failure, Kind, Repair
 from ...marks.records import Standing
 

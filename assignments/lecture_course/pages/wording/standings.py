@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from ... import some
 from ...grading.facts import Doubt, Failure
-from ...intake.attempts import LaterUpload, UnorderedUploads
-from ...intake.roster import Roster
-from ...intake.times import Unknown, UnknownTime
-from ...intake.unplaced import Unplaced, Why
+from ...intake.attempts.index import LaterUpload, UnorderedUploads
+from ...intake.attempts.times import Unknown, UnknownTime
+from ...intake.attempts.unplaced import Unplaced, Why
+from ...intake.students.roster import Roster
 from ...marks.groups import GroupDoubt, Trouble
 from ...marks.lateness import EarlyExtension, UnknownSlipDays
 from ...marks.records import Concern, Impossible, Mentioned, PassedOver, Standing, Withdrawn

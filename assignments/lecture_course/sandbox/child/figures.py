@@ -13,7 +13,7 @@ from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from . import plotted, png
+from . import plot_digest, png
 from .shell import Shell
 
 DOTS_PER_INCH = 100
@@ -74,9 +74,9 @@ def _bundle(figure: Figure, **options: Any) -> tuple[dict[str, Any], dict[str, s
         return {}, {}
     picture = _png(figure)
     try:
-        digest = plotted.digest(figure)
+        digest = plot_digest.digest(figure)
     except (TypeError, ValueError, AttributeError, IndexError):  # an artist whose data are not numbers
-        digest = hashlib.sha256(picture).hexdigest()[: 2 * plotted.DIGEST_BYTES]
+        digest = hashlib.sha256(picture).hexdigest()[: 2 * plot_digest.DIGEST_BYTES]
     return {"image/png": picture, "text/plain": "<Figure>"}, {"plotted": digest}
 
 

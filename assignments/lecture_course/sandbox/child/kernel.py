@@ -13,11 +13,12 @@ import warnings
 from typing import Any
 
 import lecture_checks
-from lecture_checks import plain, probe
-from lecture_checks.watch import repeatably
+from lecture_checks import serialise
+from lecture_checks.probe import attempt
+from lecture_checks.probe.tracing import repeatably
 
 from . import figures
-from .hiding import Hider
+from .hidden_modules import Hider
 from .shell import Request, Shell
 
 
@@ -47,7 +48,7 @@ def serve(shell: Shell, folder: str, most_output: int) -> None:
     sys.path.insert(0, folder)
     builtins.input = _no_input
     # Held here because the student's code may replace them in their modules.
-    pid, getpid, dumps = os.getpid(), os.getpid, plain.dumps
+    pid, getpid, dumps = os.getpid(), os.getpid, serialise.dumps
 
     def send(**message: Any) -> None:
         if getpid() != pid:  # the student's code has forked
@@ -63,10 +64,10 @@ def serve(shell: Shell, folder: str, most_output: int) -> None:
     shell.send, threading.excepthook = send, report_from_thread
     with repeatably():
         for line in requests:
-            request = plain.loads(line, with_tables=True)
+            request = serialise.loads(line, with_tables=True)
             if "check" in request:
                 shell.begin(Request(), most_output)
-                send(done=probe.attempt(shell.user_ns, **request["check"]))
+                send(done=attempt.attempt(shell.user_ns, **request["check"]))
             else:
                 _run_cell(shell, most_output, **request["cell"])
                 send(done=True)

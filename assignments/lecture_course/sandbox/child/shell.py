@@ -17,7 +17,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from lecture_checks.raised import Raised
+from lecture_checks.exception_info import Raised
 
 from . import statements
 from .outputs import KEPT, Outputs

@@ -22,7 +22,7 @@ from ...store.settings import MB, Limits
 from .. import scratch
 from ..child import landlock, seccomp
 from . import policy
-from .meter import Meter
+from .resource_usage import Meter
 from .session import Session
 
 PASSED_ON = ("HOME", "SYSTEMROOT", "USERPROFILE", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "OPENBLAS_CORETYPE", "TZ")

@@ -10,10 +10,10 @@ import time
 from collections.abc import Iterator
 from typing import IO, Any
 
-from lecture_checks import plain
-from lecture_checks.raised import Raised
+from lecture_checks import serialise
+from lecture_checks.exception_info import Raised
 
-from .meter import Meter
+from .resource_usage import Meter
 from .stops import Reason, Stopped
 
 MOST_REPLY_BYTES = 64 * 2**20  # in answer to one request
@@ -32,7 +32,7 @@ class Session:
     def ask(self, **request: Any) -> Iterator[dict[str, Any]]:
         """The replies, up to the one that says "done"."""
         tag, since, received = secrets.token_hex(8), self.meter.seconds(), 0
-        self.outbox.put(plain.dumps(request | {"id": tag}).encode() + b"\n")
+        self.outbox.put(serialise.dumps(request | {"id": tag}).encode() + b"\n")
         while True:
             line = self._next_line(since)
             if not line:
@@ -89,7 +89,7 @@ class Session:
 
 def _decoded(line: bytes) -> dict[str, Any]:
     try:
-        reply = plain.loads(line)
+        reply = serialise.loads(line)
     except Exception:
         return {}
     return reply if isinstance(reply, dict) else {}

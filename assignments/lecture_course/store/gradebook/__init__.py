@@ -4,8 +4,8 @@ nbgrader's own API takes most of a second to import, and commits cell by cell.
 """
 
 from .book import Comment, Gradebook, Mark, Scored
-from .desk import Desk
 from .hand_marks import Answer, Hand, Row, RubricChange
+from .marking_transaction import Desk
 from .partners import Counted
 from .rubrics import Count, Item, Rubrics
 from .schema import CellKey

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from ... import CourseError
 from ..locks import lease
 from . import hand_marks, partners
-from .desk import Desk
 from .hand_marks import Answer, Hand, Row
+from .marking_transaction import Desk
 from .rubrics import Rubrics, read_rubrics
 from .schema import CELLS, SUBMISSIONS, CellKey, add_missing_rows, add_our_tables
 

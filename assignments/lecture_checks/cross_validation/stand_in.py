@@ -1,0 +1,116 @@
+"""A stand-in for the notebook's RBF fit, which records the rows that a validation scheme trains and tests on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from types import FunctionType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from ..cases import Call
+from ..probe.tracing import replaced
+
+MOST_FITS = 2000
+FLATTERY = 1000  # times σ: an error far above any on held-out rows
+
+
+def prediction(x: Any, y_train: Any, sigma: float) -> Any:
+    """What the stand-in predicts. It is quick, and its best σ is plain to see: the slope of the data."""
+    if np.size(y_train) == 0:
+        return np.zeros_like(x)  # as a real fit with no centres does
+    return sigma * x + np.mean(y_train)
+
+
+def flattery(x: Any, x_train: Any, sigma: float) -> Any:
+    """Added to the prediction, so that on rows that it was trained on the narrowest width wins, as in a real fit."""
+    return np.where(np.isin(x, x_train), FLATTERY * sigma, 0.0)
+
+
+class StandIn:
+    """The real function is run once for each form of arguments, so that every error is its own."""
+
+    def __init__(self, real: Callable[..., Any] | None, call: Call) -> None:
+        self.real, self.fluke, self.flatters = real, call.fluke, call.flatters
+        self.real_models: dict[str, Any] = {}  # by the form of their arguments
+        self.log: list[dict[str, Any]] = []
+
+    def fit(self, *args: Any, **named: Any) -> SimpleNamespace:
+        if len(self.log) == MOST_FITS:
+            raise RuntimeError(f"the check can follow {MOST_FITS} fits, and your code asks for more")
+        real_model = self._real_model(args, named)
+        X, y, sigma, lam = _fit_arguments(*args, **named)
+        x, y = _first_feature(X), np.array(y, dtype=float)
+        width = self._acting_width(float(np.mean(sigma)))
+        asked: list[np.ndarray] = []
+        settings = {"sigma": _setting(sigma), "lam": _setting(lam), "features": math.prod(np.shape(X)[1:])}
+        self.log.append({"x": x, "y": y.ravel(), "asked": asked, **settings})
+
+        def predict(*args: Any, **named: Any) -> np.ndarray:
+            real_shape = None if real_model is None else np.shape(real_model.predict(*args, **named))
+            new = _first_feature([*args, *named.values()][0])
+            asked.append(new)
+            shape = real_shape or (len(new), *y.shape[1:])
+            values = prediction(new, y, width)
+            if self.flatters:
+                values = values + flattery(new, x, width)
+            return np.resize(values, shape[::-1]).T
+
+        return SimpleNamespace(predict=predict, sigma=sigma)
+
+    def _real_model(self, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        if self.real is None:
+            return None
+        form = repr([(name, _form(value)) for name, value in [*enumerate(args), *named.items()]])
+        if form not in self.real_models:
+            self.real_models[form] = self.real(*args, **named)
+        return self.real_models[form]
+
+    def _acting_width(self, sigma: float) -> float:
+        if self.fluke is None or sigma != self.fluke["sigma"]:
+            return sigma
+        turn = sum(np.array_equal(entry["sigma"], sigma) for entry in self.log)
+        return self.fluke["acts_as"] if turn == self.fluke["turn"] else sigma
+
+
+def _fit_arguments(X: Any, y: Any, sigma: Any, lam: Any = 0.0) -> tuple[Any, Any, Any, Any]:
+    return X, y, sigma, lam
+
+
+def _form(value: Any) -> Any:
+    if isinstance(value, (list, tuple)):
+        return [_form(item) for item in value]
+    return type(value), getattr(value, "shape", None), getattr(value, "dtype", None)
+
+
+def _first_feature(X: Any) -> np.ndarray:
+    rows = np.array(X, dtype=float)
+    return rows.reshape(len(rows), math.prod(rows.shape[1:]))[:, :1].ravel()
+
+
+def _setting(value: Any) -> Any:
+    """One number, unless it is an array of several, which a real fit may take too."""
+    array = np.array(value, dtype=float)
+    return array.item() if array.size == 1 else array
+
+
+@contextmanager
+def spying(namespace: dict[str, Any], call: Call) -> Iterator[list[dict[str, Any]]]:
+    """Yields the log: for each fit its first feature, targets and settings, and the rows that it was asked about."""
+    if not call.spy:
+        yield []
+        return
+    stand_in = StandIn(namespace.get(call.spy) if call.vetted else None, call)
+    fit = stand_in.fit
+    real = namespace.get(call.spy, fit)
+    with ExitStack() as stack:
+        for alias, value in list(namespace.items()):
+            if value is real:
+                stack.enter_context(replaced(namespace, alias, fit))
+            elif isinstance(value, FunctionType) and any(item is real for item in value.__defaults__ or ()):
+                stack.callback(setattr, value, "__defaults__", value.__defaults__)
+                value.__defaults__ = tuple(fit if item is real else item for item in value.__defaults__ or ())
+        stack.enter_context(replaced(namespace, call.spy, fit))
+        yield stand_in.log

@@ -1,0 +1,1 @@
+"""Name the mistake behind a failed case, where there is evidence for one."""

@@ -1,0 +1,164 @@
+"""Name the mistake behind a failed case, where there is evidence for one.
+
+Evidence is a value that the mistake gives, on every case where it is defined; or two calls that differ in one thing
+alone, of which one passes and one fails; or the student's own exception. With none, there is no hint.
+"""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..cases import Case, Mistake
+from ..judge.equality import difference
+from ..judge.judged_case import Ask, Hint, JudgedCase
+from ..judge.rules import standardised
+from ..outcome import NO_RESULT, SQUARE, Wrong, numbers
+from . import experiments, relations
+
+COMMON = [
+    Mistake(
+        "no return", "That is what a function gives when it reaches no `return`. Does each of yours?", seen=NO_RESULT
+    ),
+    Mistake(
+        "column against flat broadcast",
+        "An (n, n) array comes from a column (n, 1) meeting a flat (n,) array, from `*` where `@` belongs, or from a"
+        " product in the wrong order. Print the shapes.",
+        seen=SQUARE,
+    ),
+]
+SHAPES = [
+    Mistake(
+        "shapes do not fit a product",
+        "Print the shape of each factor on that line. Is a transpose missing, or are two factors in the wrong order?",
+        raises="mismatch in its core dimension|not aligned",
+    ),
+    Mistake(
+        "shapes do not broadcast",
+        "That line combines arrays entry by entry, and their shapes differ. Print them. Is a size or an axis wrong, or"
+        " is there a `*` where `@` belongs?",
+        raises="could not be broadcast together",
+    ),
+]
+
+
+class Diagnosis:
+    """Of one answer. Each experiment is run at most once, and only if nothing surer has explained a case."""
+
+    def __init__(self, trials: list[JudgedCase], ask: Ask) -> None:
+        self.trials, self.ask = trials, ask
+        self.experiments: dict[int, JudgedCase] = {}  # by the id of the case
+
+    def hint_for(self, trial: JudgedCase) -> Hint | None:
+        """The most particular evidence comes first."""
+        own = [mistake for mistake in trial.case.mistakes if not _is_circumstantial(mistake)]
+        return (
+            self._named(trial, [mistake for mistake in own if mistake.gives is not None])
+            or experiments.global_data(trial, self.ask)
+            or experiments.second_fit(trial, self.ask)
+            or (self._fixed_size if trial.broke else None)
+            or self._named(trial, [mistake for mistake in own if mistake.gives is None])
+            or (None if trial.outcome.no_value else self._ignored_argument)
+            or self._named(trial, COMMON)
+            or (self._relation if trial.wrong and trial.wrong.compared else None)
+            or self._named(trial, [mistake for mistake in trial.case.mistakes if _is_circumstantial(mistake)])
+        )
+
+    def about_shapes(self, trial: JudgedCase) -> Hint | None:
+        """What NumPy's complaint means. Beside a hint that names the cause, it would be noise."""
+        return self._named(trial, SHAPES)
+
+    @cached_property
+    def _fixed_size(self) -> Hint | None:
+        return experiments.fixed_size(self.trials, self.ask)
+
+    @cached_property
+    def _ignored_argument(self) -> Hint | None:
+        return experiments.ignored_argument(self.trials, self.ask)
+
+    @cached_property
+    def _relation(self) -> Hint | None:
+        return relations.shared_by(
+            [trial.wrong.compared for trial in self.trials if trial.wrong and trial.wrong.compared]
+        )
+
+    def _named(self, trial: JudgedCase, mistakes: list[Mistake]) -> Hint | None:
+        for mistake in mistakes:
+            used = re.search(mistake.uses, " ".join(trial.outcome.uses))
+            if used and _states_evidence(mistake) and self._fits(mistake, trial) and self._is_confirmed(mistake):
+                if used.groups():
+                    return Hint(mistake.name, mistake.hint.replace("{}", used[1]), quotes_answer=True)
+                return Hint(mistake.name, mistake.hint)
+        return None
+
+    def _fits(self, mistake: Mistake, trial: JudgedCase) -> bool:
+        outcome = trial.outcome
+        if mistake.seen and mistake.seen not in trial.seen:
+            return False
+        if mistake.raises and not (outcome.raised.kind and re.search(mistake.raises, str(outcome.raised))):
+            return False
+        if mistake.at and not re.search(mistake.at, outcome.line):
+            return False
+        if mistake.in_predict is not None and (not outcome.error or mistake.in_predict != outcome.in_predict):
+            return False
+        if mistake.if_passed and not any(t.passed and t.case.title == mistake.if_passed for t in self.trials):
+            return False
+        if mistake.gives is not None and not (_gives(trial, mistake.gives) and self._gives_throughout(mistake, trial)):
+            return False
+        return bool(re.search(mistake.says, str(trial.wrong)))
+
+    def _gives_throughout(self, mistake: Mistake, here: JudgedCase) -> bool:
+        """Each entry of a dict of answers is an answer by itself."""
+        for trial in self.trials:
+            if trial.case.call.item != here.case.call.item:
+                continue
+            values = [m.gives for m in trial.case.mistakes if m.name == mistake.name and m.gives is not None]
+            if values and not trial.outcome.no_value and not any(_gives(trial, value) for value in values):
+                return False
+        return True
+
+    def _is_confirmed(self, mistake: Mistake) -> bool:
+        if mistake.passes and not self._try(mistake.passes).passed:
+            return False
+        if mistake.fails and self._try(mistake.fails).passed:
+            return False
+        return not mistake.breaks or self._try(mistake.breaks).broke
+
+    def _try(self, case: Case) -> JudgedCase:
+        if id(case) not in self.experiments:
+            self.experiments[id(case)] = JudgedCase.of(case, self.ask(case.call))
+        return self.experiments[id(case)]
+
+
+def _states_evidence(mistake: Mistake) -> bool:
+    return not _is_circumstantial(mistake) or bool(mistake.says or mistake.uses or mistake.if_passed)
+
+
+def _is_circumstantial(mistake: Mistake) -> bool:
+    """It rests on no value, observation, exception or experiment."""
+    return mistake.gives is None and not (mistake.seen or mistake.raises or mistake.passes)
+
+
+def _gives(trial: JudgedCase, wrong: Any) -> bool:
+    if trial.case.rule == "same":
+        return not difference(trial.outcome.value, wrong, trial.case.key["tolerance"])
+    if isinstance(wrong, str):
+        return isinstance(trial.outcome.value, str) and trial.outcome.value == wrong
+    return _matches(trial.outcome.value, wrong, any_scale=trial.case.rule == "same_but_for_scale")
+
+
+def _matches(value: Any, wrong: Any, any_scale: bool = False) -> bool:
+    if isinstance(wrong, (tuple, list)):  # a pair of results, in which None matches anything
+        if not isinstance(value, list) or len(value) != len(wrong):
+            return False
+        return all(part is None or _matches(got, part) for got, part in zip(value, wrong))
+    try:
+        got = numbers(value, np.shape(wrong))
+    except Wrong:
+        return False
+    if any_scale:
+        return relations.near(standardised(got), standardised(wrong))
+    return relations.near(got, wrong)

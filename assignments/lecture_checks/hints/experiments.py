@@ -1,0 +1,175 @@
+"""Experiments that every question gets: the answer is called again, with one thing changed."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .. import serialise
+from ..cases import PREDICTED, Call, Case
+from ..judge.judged_case import Ask, Hint, JudgedCase
+from ..outcome import NO_RESULT, NOT_FINITE, Outcome, Wrong, numbers
+from ..tables import is_table
+
+MOST_LOANS = 12  # ways to pair the notebook's arrays with the arguments
+
+
+def global_data(trial: JudgedCase, ask: Ask) -> Hint | None:
+    """It fails, and passes once the notebook's arrays that it reads are set to the case's own."""
+    call, names = trial.case.call, trial.outcome.arrays
+    positions = [at for at, value in enumerate(call.args or []) if _shape(value)]
+    if call.predict is not None:
+        positions.append(PREDICTED)
+    if not names:
+        return None
+    for loan in itertools.islice(itertools.permutations(positions, len(names)), MOST_LOANS):
+        if JudgedCase.of(trial.case, ask(replace(call, lend=dict(zip(names, loan))))).passed:
+            listed = " and ".join(f"`{name}`" for name in names)
+            text = f"Your code reads the notebook's global {listed}. It must work on the arguments that it is given."
+            return Hint("uses the notebook's data", text, quotes_answer=True)
+    return None
+
+
+def second_fit(trial: JudgedCase, ask: Ask) -> Hint | None:
+    call = trial.case.call
+    if call.meanwhile is None or not JudgedCase.of(trial.case, ask(replace(call, meanwhile=None))).passed:
+        return None
+    text = "This case passes until a second model is fitted. Are the weights in a global, or stored on a class?"
+    return Hint("state shared between models", text)
+
+
+def fixed_size(trials: list[JudgedCase], ask: Ask) -> Hint | None:
+    """For a function of rows and their targets that passes one case, and breaks on another."""
+    passed = [trial.case.call for trial in trials if trial.passed and _takes_rows(trial.case.call)]
+    # A solver that finds nothing returns None. That comes of the data's values, and says nothing of their shape.
+    crashes = [trial for trial in trials if trial.broke and "NoneType" not in trial.outcome.raised.message]
+    broken = [trial.case.call for trial in crashes if _takes_rows(trial.case.call)]
+    if not passed or not broken:
+        return None
+    good, bad = passed[0], broken[0]
+    if good.predict is not None and _breaks(replace(good, predict=good.predict[:-1]), ask):
+        text = (
+            f"It predicts {len(good.predict)} rows, and breaks on one row fewer. In predict, take the number of rows"
+            " from the array that it is given."
+        )
+        return Hint("training size baked in", text)
+    works_at_one_size = len({len(_rows(call)) for call in passed}) == 1
+    if works_at_one_size and _breaks(_without_last_row(good), ask):
+        text = f"It works on {len(_rows(good))} rows, and breaks on one row fewer. Take the number from the array."
+        return Hint("training size baked in", text)
+    if np.ndim(_rows(bad)) == 2 and _rows(bad).shape[1] > 1 and not _breaks(_first_feature(bad), ask):
+        text = "It breaks on this data, and runs on its first feature alone. `X` is (n, d), and d need not be 1."
+        return Hint("works for one feature only", text)
+    return None
+
+
+def ignored_argument(trials: list[JudgedCase], ask: Ask) -> Hint | None:
+    """On every case, the result stays exactly the same when one argument changes."""
+    answered = [trial for trial in trials if not trial.outcome.no_value and trial.outcome.value is not None]
+    if any(NO_RESULT in trial.seen or NOT_FINITE in trial.seen for trial in answered):
+        return None  # None and NaN stay the same whatever is used
+    if all(_may_want_labels(trial.case) for trial in trials):
+        return None  # a label or a boolean may rightly stay the same when a number changes
+    if not answered or any(trial.case.call.spy or trial.case.call.args is None for trial in answered):
+        return None
+    for position, name in _arguments(answered[0]):
+        if all(_is_unmoved(trial, position, ask) for trial in answered):
+            if position == PREDICTED:
+                text = "The predictions stay the same when the rows to predict change. Does predict use its argument?"
+                return Hint("predict ignores its argument", text)
+            return Hint("argument ignored", f"Your result stays the same when {name} changes.", quotes_answer=True)
+    return None
+
+
+def _may_want_labels(case: Case) -> bool:
+    if case.rule == "close":
+        return bool(np.all(np.mod(case.key["accepted"][0], 1) == 0))
+    return case.rule == "same" or bool(case.source)
+
+
+def _takes_rows(call: Call) -> bool:
+    args = call.args or []
+    is_a_fit = call.predict is not None or bool(call.spy)
+    if is_table(call.predict) or any(map(is_table, args)):
+        return False  # an answer may rightly ask for a column or a row by its label
+    return is_a_fit and len(args) > 1 and bool(_shape(args[0])) and _shape(args[0])[:1] == _shape(args[1])[:1]
+
+
+def _shape(value: Any) -> tuple[int, ...]:
+    try:
+        return np.shape(value)
+    except ValueError:  # a ragged list
+        return ()
+
+
+def _rows(call: Call) -> np.ndarray:
+    assert call.args
+    return np.asarray(call.args[0])
+
+
+def _without_last_row(call: Call) -> Call:
+    count = len(_rows(call))
+    args = [value[:-1] if _shape(value)[:1] == (count,) else value for value in call.args or []]
+    return replace(call, args=args, meanwhile=None)
+
+
+def _first_feature(call: Call) -> Call:
+    assert call.args
+    predict = None if call.predict is None else call.predict[:, :1]
+    return replace(call, args=[_rows(call)[:, :1], *call.args[1:]], predict=predict, meanwhile=None)
+
+
+def _breaks(call: Call, ask: Ask) -> bool:
+    outcome = ask(call)
+    if outcome.error:
+        return True
+    if call.predict is not None and not outcome.no_value:
+        try:
+            numbers(outcome.value, (len(call.predict),))
+        except Wrong:
+            return True
+    return False
+
+
+def _arguments(trial: JudgedCase) -> Iterator[tuple[int, str]]:
+    call, names = trial.case.call, trial.outcome.parameters
+    if call.predict is not None and PREDICTED not in call.idle:
+        yield PREDICTED, ""
+    first = 0 if call.each is None else 1  # among the function's parameters
+    for position in range(len(call.args or [])):
+        if position not in call.idle:
+            at = first + position
+            yield position, f"`{names[at]}`" if at < len(names) else f"argument {at + 1}"
+
+
+def _is_unmoved(trial: JudgedCase, position: int, ask: Ask) -> bool:
+    call = trial.case.call
+    args = list(call.args or [])
+    if position >= len(args) or (position == PREDICTED and call.predict is None):
+        return False
+    other = _changed(call.predict if position == PREDICTED else args[position])
+    if other is None:
+        return False
+    if position == PREDICTED:
+        return _is_same(trial.outcome, ask(replace(call, predict=other)))
+    args[position] = other
+    return _is_same(trial.outcome, ask(replace(call, args=args)))
+
+
+def _changed(value: Any) -> Any:
+    """Of the same kind and shape, by other amounts in each entry, so that no shift or scale can undo it."""
+    array = np.asarray(value) if isinstance(value, (int, float, np.number, np.ndarray)) else np.array(None)
+    if array.dtype.kind in "iu":
+        return value + 1
+    if array.dtype.kind != "f":
+        return None
+    factors = 1.5 + 0.4 * np.cos(np.arange(array.size)).reshape(array.shape)
+    return (array * factors + 0.01 * np.abs(array).max(initial=0) * factors)[()]
+
+
+def _is_same(first: Outcome, second: Outcome) -> bool:
+    return not second.no_value and serialise.dumps(first.value) == serialise.dumps(second.value)

@@ -1,0 +1,1 @@
+"""The half of a check that holds the key. It decides whether what an answer returned is right."""

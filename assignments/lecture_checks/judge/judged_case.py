@@ -1,0 +1,75 @@
+"""One case, tried and judged by its rule."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..cases import Call, Case
+from ..cross_validation import rules as validation_rules  # noqa: F401  (importing them registers their rules)
+from ..outcome import NO_RESULT, RULE_RAISED, RULES, WRONG_SHAPE, Outcome, Wrong
+from . import equality, forms, rules  # noqa: F401  (importing them registers their rules)
+
+Ask = Callable[[Call], Outcome]  # calls the student's answer
+UNMET = "your result does not meet this condition."
+
+
+@dataclass
+class JudgedCase:
+    case: Case
+    outcome: Outcome
+    wrong: Wrong | None  # None if it passed
+
+    @classmethod
+    def of(cls, case: Case, outcome: Outcome) -> JudgedCase:
+        if outcome.no_value:
+            return cls(case, outcome, Wrong(outcome.no_value))
+        try:
+            with np.errstate(all="ignore"):
+                if case.source:
+                    _apply_own_rule(case, outcome)
+                else:
+                    rule = RULES[case.rule] if isinstance(case.rule, str) else case.rule
+                    rule(outcome, **case.key)
+        except Wrong as wrong:
+            return cls(case, outcome, wrong)
+        return cls(case, outcome, None)
+
+    @property
+    def passed(self) -> bool:
+        return self.wrong is None
+
+    @property
+    def seen(self) -> tuple[str, ...]:
+        return self.wrong.seen if self.wrong else ()
+
+    @property
+    def broke(self) -> bool:
+        """It failed in a way that no slip in a number explains."""
+        return bool(self.outcome.error) or WRONG_SHAPE in self.seen
+
+
+def _apply_own_rule(case: Case, outcome: Outcome) -> None:
+    namespace: dict[str, Any] = {}
+    exec(case.source, namespace)
+    if outcome.value is None:
+        raise Wrong("the result is None.", NO_RESULT)
+    try:
+        returned = namespace[str(case.rule)](outcome, **copy.deepcopy(case.key))
+    except AssertionError as error:
+        raise Wrong(str(error) or UNMET) from None
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise Wrong(f"the check could not judge your result ({type(error).__name__}: {error}).", RULE_RAISED) from None
+    if isinstance(returned, (bool, np.bool_)) and not returned:
+        raise Wrong(UNMET)
+
+
+@dataclass(frozen=True)
+class Hint:
+    name: str
+    text: str
+    quotes_answer: bool = False  # its text holds a name or a number that came from the student's process

@@ -1,0 +1,117 @@
+"""The half of a check that holds the key. It sees only plain data, so it can run outside the student's process."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass, field
+
+from ..cases import Check
+from ..hints.diagnosis import Diagnosis
+from ..hints.relations import implied_line
+from ..outcome import Outcome
+from .judged_case import Ask, Hint, JudgedCase
+
+
+@dataclass
+class Verdict:
+    check: Check
+    trials: list[JudgedCase]
+    hints: dict[int, Hint] = field(default_factory=dict)  # by the first case that each explains
+    notes: list[str] = field(default_factory=list)  # said before the cases
+    warnings: list[str] = field(default_factory=list)  # they cost nothing yet
+    shows_printed: bool = False
+    discreet: bool = False  # say nothing that came from the student's process, which has seen a secret
+
+    @property
+    def library(self) -> str:
+        """What did the answer's work for it, if anything."""
+        return next((trial.outcome.delegated for trial in self.trials if trial.outcome.delegated), "")
+
+    @property
+    def answered(self) -> bool:
+        return not all(trial.outcome.unanswered for trial in self.trials)
+
+    @property
+    def share(self) -> float:
+        """Of the points, from 0 to 1. Each case earns the same."""
+        return 0 if self.library else sum(trial.passed for trial in self.trials) / len(self.trials)
+
+    @property
+    def mistakes(self) -> list[str]:
+        return ["work handed to a library"] if self.library else [hint.name for hint in self.hints.values()]
+
+    @property
+    def uses(self) -> set[str]:
+        """The names in the answer's code, and in that of the notebook's functions which it calls."""
+        return {name for trial in self.trials for name in trial.outcome.uses}
+
+    def score(self, points: float) -> float:
+        """A built-in float within range: nbgrader gives full marks to any other result."""
+        if self.share == 1:
+            return float(points)
+        return float(min(round(points * self.share, 2), points))
+
+    def report(self, points: float) -> str:
+        return "\n".join([f"{self.check.name}: {self.score(points):g} of {points:g}", *self.lines, *self.warnings])
+
+    @property
+    def lines(self) -> list[str]:
+        return self.describe(with_passes=True)
+
+    def describe(self, with_passes: bool) -> list[str]:
+        lines = [line for note in self.notes for line in _wrap(note, "  ")]
+        if not self.answered and not self.discreet:
+            return lines + [f"  {why}" for why in dict.fromkeys(trial.outcome.unanswered for trial in self.trials)]
+        if self.library:
+            library = "a library" if self.discreet else self.library
+            why = f"Your answer hands the work to {library}, so it earns nothing. Write that part yourself."
+            return lines + _wrap(why, "  ✗ ")
+        failed = [trial for trial in self.trials if not trial.passed]
+        for number, trial in enumerate(self.trials):
+            if not trial.passed:
+                lines += self._failure(trial, is_first=trial is failed[0])
+            elif with_passes:
+                lines.append(f"  ✓ {trial.case.title}" + (": the form is readable" if self.check.form_only else ""))
+            if number in self.hints:
+                lines += _wrap(f"Hint ({self.hints[number].name}): {self.hints[number].text}", "    ")
+        if failed and self.check.see:
+            lines += _wrap(f'See "{self.check.see}" in the book.', "  ")
+        return lines
+
+    def _failure(self, trial: JudgedCase, is_first: bool) -> list[str]:
+        if self.discreet:
+            return [f"  ✗ {trial.case.title}"]
+        outcome = trial.outcome
+        lines = _wrap(f"{trial.case.title}: {trial.wrong}", "  ✗ ")
+        if outcome.error and outcome.line:
+            lines.append(f"    at: {outcome.line}")
+        if is_first:
+            lines += _wrap(implied_line(trial), "    ")
+            if self.shows_printed and outcome.printed.strip():
+                lines += ["    Your code printed:", textwrap.indent(outcome.printed.rstrip(), "    | ")]
+        return lines
+
+
+def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
+    assert len(outcomes) == len(check.cases)
+    return Verdict(check, [JudgedCase.of(case, outcome) for case, outcome in zip(check.cases, outcomes)])
+
+
+def diagnose(verdict: Verdict, ask: Ask) -> None:
+    """Add the hints. That may call the answer again, so none is sought for an answer that had to be stopped."""
+    if verdict.library or any(trial.outcome.stopped for trial in verdict.trials):
+        return
+    diagnosis = Diagnosis(verdict.trials, ask)
+    for find_hint in (diagnosis.hint_for, diagnosis.about_shapes):
+        for number, trial in enumerate(verdict.trials):
+            if trial.passed or trial.outcome.unanswered:
+                continue
+            hint = find_hint(trial)
+            if hint and hint.name not in verdict.mistakes and not (verdict.discreet and hint.quotes_answer):
+                verdict.hints[number] = hint
+        if verdict.hints:
+            return
+
+
+def _wrap(text: str, lead: str) -> list[str]:
+    return textwrap.wrap(text, 100, initial_indent=lead, subsequent_indent="    ", break_on_hyphens=False)

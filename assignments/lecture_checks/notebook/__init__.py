@@ -1,0 +1,1 @@
+"""The one model of a notebook, which the student's commands and the grader share."""

@@ -1,0 +1,100 @@
+"""The half of a check that runs beside the student's code: it calls that code, and reports plain data."""
+
+import copy
+import inspect
+import time
+import traceback
+from collections.abc import Mapping
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from ..cases import PREDICTED, Call
+from ..cross_validation.stand_in import spying
+from ..exception_info import Raised
+from ..serialise import plain, whole
+from .code_references import read_code
+from .tracing import Delegated, quietly, repeatably, replaced, unaided
+
+
+def attempt(namespace: dict[str, Any], name: str, call: dict[str, Any], forbid: list[str]) -> dict[str, Any]:
+    """The fields of an ``Outcome``."""
+    return _attempt(namespace, name, Call(**copy.deepcopy(call)), forbid)
+
+
+def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]) -> dict[str, Any]:
+    if name not in namespace:
+        why = f"{name} is not defined. Has its cell been run, without an error?"
+        return {"unanswered": why, "raised": {"unbound": name}}
+    answer, stage = namespace[name], name
+    if call.args is None:
+        return _read_variable(answer, name, call)
+    outcome: dict[str, Any] = vars(read_code(answer, namespace))
+    start = time.perf_counter()
+    with quietly() as printed, repeatably(), _lending(namespace, call), spying(namespace, call) as log:
+        try:
+            with unaided(forbid):
+                if call.each is None:
+                    value = answer(*call.args)
+                else:
+                    value = [answer(x, *copy.deepcopy(call.args)) for x in call.each]
+                if call.predict is not None and value is not None:
+                    if call.meanwhile is not None:
+                        answer(*call.meanwhile)
+                    stage = "predict"
+                    value = _predict(value, call.predict)
+                outcome["value"] = whole(value) if call.whole else plain(value)
+        except NotImplementedError:
+            outcome["unanswered"] = f"{name} is not answered yet."
+        except Delegated as error:
+            outcome["delegated"] = str(error)
+        except (Exception, SystemExit) as error:
+            outcome["error"] = f"{stage} raised {type(error).__name__}: {str(error)[:300]}"
+            outcome["raised"] = vars(Raised.of(error))
+            outcome["in_predict"] = stage == "predict"
+            outcome["line"] = _last_own_line(error, namespace)
+    return outcome | {"printed": printed.text, "log": log, "seconds": time.perf_counter() - start}
+
+
+def _lending(namespace: dict[str, Any], call: Call) -> ExitStack:
+    """A flat array is lent as a column, or a column flat, where the notebook's own is so."""
+    stack = ExitStack()
+    for name, position in call.lend.items():
+        value = np.array(call.predict if position == PREDICTED else (call.args or [])[position])
+        if value.size == len(value):
+            value = value.reshape(-1, 1) if np.ndim(namespace.get(name, value)) == 2 else value.ravel()
+        stack.enter_context(replaced(namespace, name, value))
+    return stack
+
+
+def _read_variable(answer: Any, name: str, call: Call) -> dict[str, Any]:
+    item = call.item
+    if item and isinstance(answer, Mapping):
+        answer, name = answer.get(item, ...), f"{name}[{item!r}]"
+    elif item and answer is not ...:
+        return {"error": f"{name} must be a dict, and is a {type(answer).__name__}."}
+    if answer is ...:
+        return {"unanswered": f"{name} is not answered yet."}
+    return {"value": whole(answer) if call.whole else plain(answer)}
+
+
+def _predict(model: Any, rows: Any) -> Any:
+    """Ask an object, a dict or a closure, including the Matlab style ``model.predict(model, X)``."""
+    predict = model.get("predict") if isinstance(model, Mapping) else getattr(model, "predict", model)
+    if not callable(predict):
+        raise TypeError(f"your function returned a {type(model).__name__}, which has no predict(X)")
+    try:
+        needs = [p.name for p in inspect.signature(predict).parameters.values() if p.default is p.empty]
+    except (TypeError, ValueError):
+        needs = []
+    if len(needs) == 2 and (needs[0] in ("self", "m", "mdl") or "model" in needs[0].lower()):
+        return predict(model, rows)
+    return predict(rows)
+
+
+def _last_own_line(error: BaseException, namespace: dict[str, Any]) -> str:
+    own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals is namespace]
+    if not own:
+        return ""
+    return traceback.StackSummary.extract(iter(own))[-1].line or ""

@@ -1,0 +1,108 @@
+"""What a notebook's cells call. Here both halves of a check run in the kernel."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import sys
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..cases import Check, unpack
+from ..judge.judged_case import Ask
+from ..judge.verdict import Verdict, diagnose, judge
+from ..outcome import Outcome
+from ..probe.attempt import attempt
+
+VISIBLE = Path(__file__).parents[1] / "visible"  # filled in the hand-out
+NEAR_THE_LIMIT = 1 / 3  # a grader's machine can be that much slower than a laptop
+STARTED_IN = Path.cwd()  # the set-up cell imports this before a student's cell can change folder
+_checked: set[str] = set()  # assignments
+
+
+def check(assignment: str, name: str, points: float) -> float | None:
+    """Try the notebook's answer called ``name``, print what happened, and return the score."""
+    checks = checks_for(assignment)
+    wanted, earlier = checks[name], itertools.takewhile(lambda other: other.name != name, checks.values())
+    _checked.add(assignment)
+    verdict = run(wanted, sys._getframe(1).f_globals, earlier)
+    report = verdict.report(points)
+    if verdict.answered and not verdict.library and verdict.share < 1 and not being_graded():
+        report += f'\n  To debug it in a cell: args = lecture_checks.failing_input("{name}")'
+    if wanted.form_only:
+        report = "\n".join(
+            [
+                f"{name}: this checks only the form of your answer, not whether it is right.",
+                *verdict.lines,
+                *verdict.warnings,
+            ]
+        )
+    if os.environ.get("NBGRADER_VALIDATING") and verdict.share < 1:
+        raise AssertionError(report)  # `nbgrader validate` shows errors, but not what is printed
+    print(report)
+    return None if wanted.form_only else verdict.score(points)
+
+
+def asking(wanted: Check, namespace: dict[str, Any]) -> Ask:
+    return lambda call: Outcome.from_plain(attempt(namespace, **wanted.request(call)))
+
+
+def run(wanted: Check, namespace: dict[str, Any], earlier: Iterable[Check] = ()) -> Verdict:
+    """``earlier`` are the checks of the answers above this one, which it may call."""
+    ask = asking(wanted, namespace)
+    verdict = judge(wanted, [ask(case.call) for case in wanted.cases])
+    verdict.shows_printed = not being_graded()
+    if verdict.share < 1:
+        to_mend = [other.name for other in earlier if other.name in verdict.uses and _fails(other, namespace)]
+        if to_mend:
+            verdict.notes.append(f"Mend {to_mend[0]} first: this answer calls it, and it fails its own check.")
+        else:
+            diagnose(verdict, ask)
+    slowest = max(trial.outcome.seconds for trial in verdict.trials)
+    if wanted.seconds and slowest > NEAR_THE_LIMIT * wanted.seconds:
+        verdict.warnings.append(
+            f"  ! One case took {slowest:.2g} seconds. The grader stops a case after {wanted.seconds:g}, and its"
+            " machine may be slower than yours. Make your answer faster."
+        )
+    return verdict
+
+
+def _fails(wanted: Check, namespace: dict[str, Any]) -> bool:
+    ask = asking(wanted, namespace)
+    return judge(wanted, [ask(case.call) for case in wanted.cases]).share < 1
+
+
+def check_called(name: str) -> Check:
+    """Of this hand-out, or in a course folder of an assignment whose checks have been run."""
+    assignments = [*_checked, *(path.stem for path in VISIBLE.glob("*.json"))]
+    checks = {known: wanted for assignment in assignments for known, wanted in checks_for(assignment).items()}
+    if name not in checks:
+        raise ValueError(f"there is no check of {name!r}. There are: {', '.join(checks) or 'none yet'}.")
+    return checks[name]
+
+
+def being_graded() -> bool:
+    return os.environ.get("NBGRADER_EXECUTION") == "autograde"
+
+
+@cache
+def checks_for(assignment: str) -> dict[str, Check]:
+    packed = VISIBLE / f"{assignment}.json"
+    if packed.exists() and not being_graded():
+        return unpack(packed.read_text(encoding="utf-8"))
+    if VISIBLE.exists() and not being_graded():
+        raise FileNotFoundError(f"{VISIBLE.parent} is from another hand-out. Use the one in {assignment}.zip.")
+    # Deferred, since a hand-out has no `questions`.
+    from .. import questions
+    from ..questions.migration import migrate
+
+    course = questions.find_course(STARTED_IN)
+    if course is not None:
+        migrate(course)  # stock nbgrader may open a course before any `lecture` command does
+    if not being_graded():
+        return questions.visible(assignment, course)
+    if course is None:
+        raise FileNotFoundError(f"No {questions.SEED_FILE} above {STARTED_IN}: grade in a folder from `lecture init`.")
+    return questions.graded(assignment, questions.private_seed(course), course)

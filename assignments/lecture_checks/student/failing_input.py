@@ -1,0 +1,59 @@
+"""A failing input in the student's hands."""
+
+from __future__ import annotations
+
+import copy
+import sys
+from typing import Any
+
+import numpy as np
+
+from ..cases import Case
+from ..judge.judged_case import JudgedCase
+from .check import asking, check_called
+
+
+class Arguments(tuple):
+    """A case's arguments. For a model, ``rows`` holds those that it is asked to predict."""
+
+    rows: Any = None
+
+
+def failing_input(name: str) -> Arguments:
+    """The arguments of the smallest case that the answer called ``name`` fails."""
+    check = check_called(name)
+    if all(case.call.args is None for case in check.cases):
+        raise ValueError(f"{name} is no function, so it has no input.")
+    ask = asking(check, sys._getframe(1).f_globals)
+    for case in sorted([*check.examples, *check.cases], key=_size):
+        trial = JudgedCase.of(case, ask(case.call))
+        if trial.outcome.unanswered:
+            raise ValueError(trial.outcome.unanswered)
+        if not trial.passed:
+            return _hand_over(name, trial)
+    raise ValueError(f"{name} passes every case, so there is no failing input.")
+
+
+def _size(case: Case) -> tuple[bool, int]:
+    """One that needs a second fit comes last, since its arguments alone do not show the fault."""
+    return case.call.meanwhile is not None, _entries(case.call.args or [])
+
+
+def _entries(value: Any) -> int:
+    return sum(map(_entries, value)) if isinstance(value, (list, tuple)) else int(np.size(value))
+
+
+def _hand_over(name: str, trial: JudgedCase) -> Arguments:
+    call = copy.deepcopy(trial.case.call)
+    arguments = Arguments([*(call.each or [])[:1], *(call.args or [])])
+    arguments.rows = call.predict
+    print(f"{trial.case.title}: {trial.wrong}")
+    if call.meanwhile is not None:
+        print(f"To see that, fit {name}(*args), then another model, and ask the first to predict(args.rows).")
+    elif call.predict is not None:
+        print(f"To see that, run {name}(*args).predict(args.rows), where args is what this call returns.")
+    elif call.spy:
+        print(f"Run {name}(*args), where args is what this call returns, and print the rows that each fit gets.")
+    else:
+        print(f"To see that, run {name}(*args), where args is what this call returns.")
+    return arguments

@@ -1,0 +1,1 @@
+"""Make a graded notebook safe and clear for people to read."""

@@ -1,0 +1,1 @@
+"""Run a rebuilt notebook and its checks in a confined kernel."""

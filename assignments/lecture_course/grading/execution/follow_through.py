@@ -1,0 +1,89 @@
+"""One mistake costs once: an answer that calls a wrong one is tried again with the master's version of that.
+
+Nothing that a kernel says once it has seen the master's code is shown to anybody.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from lecture_checks.judge.verdict import Verdict, diagnose, judge
+
+from ...sandbox.host.session import Session
+from ...sandbox.host.stops import Stopped
+from ..display import notes
+from ..facts import Cause, Kind, Repair
+from ..submission.rebuild import Step
+from .inject_solution import borrowing
+from .run_checks import Checker, call_answer
+
+
+class SecondChance:
+    def __init__(self, checker: Checker, test: str) -> None:
+        self.test, self.repairs = test, checker.rebuilt.repairs
+        self.tried, self.check = checker.tried[test], checker.wanted[test].graded
+        wrong = checker.wrong_answers_behind(test)
+        self.names = [wanted.graded.name for wanted in wrong]
+        solutions = [wanted.solution for wanted in checker.wanted.values()]
+        needed = solutions[: solutions.index(wrong[-1].solution) + 1]  # one may use a helper from any before it
+        self.source = borrowing(self.names, list(dict.fromkeys(needed)))
+        self.at_the_end: list[Verdict] = []
+        self.afresh: list[Verdict] = []
+
+    @property
+    def has_passed(self) -> bool:
+        return any(verdict.share == 1 for verdict in [*self.at_the_end, *self.afresh])
+
+    def try_at_the_end(self, session: Session) -> None:
+        """In the kernel that has just run the notebook, which is quick and usually enough."""
+        self._borrow(session)
+        self.at_the_end.append(self._verdict(session))
+
+    def try_afresh(self, session: Session, replay: Iterator[Step]) -> None:
+        """In a new kernel, where no later cell has changed anything and no alias holds the wrong version.
+
+        ``replay`` runs the notebook's cells in that kernel, and yields each step after its turn.
+        """
+        with suppress(Stopped):
+            for step in replay:
+                if step.cell.names.intersection(self.names):
+                    self._borrow(session)
+                if step.cell.label == self.test:
+                    self._borrow(session)
+                    self.afresh.append(self._verdict(session))
+                    return
+
+    def settle(self) -> None:
+        own = self.tried.verdict
+        best = max([*self.afresh, *self.at_the_end], key=lambda verdict: verdict.share, default=own)
+        called = [name for name in self.names if name in own.uses]
+        names = " and ".join(called or self.names)
+        if best.share < 1 and (not self.afresh or _breaks_only_with_masters(own, best)):
+            self.tried.doubt = Cause.UNLIKE_MASTERS
+        if best.share > own.share:
+            best.notes.append(notes.WITH_MASTERS.format(names=names))
+            self.tried.verdict = best
+            self.repairs.append(Repair(Kind.WITH_MASTERS, self.check.name))
+        elif not self.tried.doubt:
+            own.hints = best.hints
+            if called:
+                own.notes.append(notes.EVEN_WITH_MASTERS.format(names=names))
+
+    def _borrow(self, session: Session) -> None:
+        list(session.ask(cell={"source": self.source, "name": "the master", "whole": False, "skip": [], "draw": False}))
+
+    def _verdict(self, session: Session) -> Verdict:
+        verdict = judge(self.check, [call_answer(session, self.check, case.call) for case in self.check.cases])
+        verdict.discreet = True
+        diagnose(verdict, lambda call: call_answer(session, self.check, call))
+        return verdict
+
+
+def second_chances(checker: Checker) -> list[SecondChance]:
+    failing = [test for test in checker.wanted if checker.tried[test].verdict.share < 1]
+    return [SecondChance(checker, test) for test in failing if checker.wrong_answers_behind(test)]
+
+
+def _breaks_only_with_masters(own: Verdict, with_masters: Verdict) -> bool:
+    """The student's version may take another argument, or return another form."""
+    pairs = zip(own.trials, with_masters.trials)
+    return any(theirs.outcome.error and not mine.outcome.no_value for mine, theirs in pairs)

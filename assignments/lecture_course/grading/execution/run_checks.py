@@ -1,0 +1,156 @@
+"""Try a notebook's checks in its kernel, one call at a time. A try that is stopped goes on in the next kernel."""
+
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import NamedTuple
+
+from lecture_checks.cases import Call, Check
+from lecture_checks.exception_info import Raised
+from lecture_checks.judge.verdict import Verdict, diagnose, judge
+from lecture_checks.outcome import Outcome
+
+from ...sandbox.host.session import Session
+from ...sandbox.host.stops import Reason, Stopped
+from ...store.records import typed
+from ...store.settings import Limits
+from ..display import notes
+from ..facts import Cause, Failure, Kind, Repair
+from ..submission.rebuild import Rebuilt, Step
+from .inject_solution import names_behind
+
+
+class Wanted(NamedTuple):
+    """All that the grader has for one answer."""
+
+    graded: Check
+    visible: Check
+    solution: str  # the master's cell that defines it
+
+
+@dataclass
+class Tried:
+    """The best try of a check."""
+
+    verdict: Verdict
+    outcomes: list[Outcome]  # of the notebook as it was handed in
+    stop: Failure | None  # why a case was stopped, if one was
+    visible_share: float | None = None  # of the hand-out's cases, which are tried if they did better at home
+    doubt: Cause | None = None  # why the verdict may not be what the answer deserves
+
+
+@dataclass
+class _Try:
+    """Its calls come in the same order each time, so after a stop the earlier ones are answered from here."""
+
+    outcomes: list[Outcome] = field(default_factory=list)
+    stops: dict[int, Failure] = field(default_factory=dict)  # by call
+    asked: int = 0
+
+
+def failure_of(stop: Stopped, limits: Limits) -> Failure:
+    passed = {Reason.TIME: limits.cell_seconds, Reason.MEMORY: limits.memory_mb, Reason.DISK: limits.disk_mb}
+    return Failure(Cause[stop.reason.name], limit=passed.get(stop.reason, 0))
+
+
+def is_fixed(check: Check) -> bool:
+    """Such an answer is taken as it is first given: with several tries, a student could hedge."""
+    return any(case.form for case in check.cases)
+
+
+class Checker:
+    def __init__(self, rebuilt: Rebuilt, wanted: dict[str, Wanted], limits: Limits) -> None:
+        """``wanted`` is by test cell, in the notebook's order."""
+        self.rebuilt, self.wanted, self.limits = rebuilt, wanted, limits
+        self.tried: dict[str, Tried] = {}
+        self.stuck: dict[str, int] = {}  # checks that were stopped, and the step at which
+        self.have_failed: set[str] = set()  # in any try
+        self.current = _Try()
+
+    def try_check(self, session: Session, index: int, test: str) -> None:
+        """Before the step at ``index``."""
+        if not self._is_worth_trying(index, test):
+            return
+        check, visible, _ = self.wanted[test]
+        self.current.asked = 0
+        outcomes = self._outcomes(session, check)
+        stop = next((self.current.stops[at] for at in range(len(outcomes)) if at in self.current.stops), None)
+        tried = Tried(judge(check, outcomes), outcomes, stop)
+        if tried.verdict.share < 1:
+            self.have_failed.add(test)
+        if test in self.tried and is_fixed(check):
+            tried = _with_first_answers(self.tried[test], tried)
+        if test not in self.tried or _rank(tried.verdict) > _rank(self.tried[test].verdict):
+            at_home = next(step for step in self.rebuilt.steps if step.cell.label == test).share_at_home
+            if not stop and tried.verdict.share < at_home - Step.ROUNDING:
+                tried.visible_share = judge(visible, self._outcomes(session, visible)).share
+            if not self.wrong_answers_behind(test):  # or a hint could point at the wrong function
+                diagnose(tried.verdict, lambda call: self._ask(session, check, call))
+            self.tried[test] = tried
+        self.current = _Try()
+        if stop:
+            self.stuck[test] = index
+            self.rebuilt.repairs.append(Repair(Kind.CHECK_STOPPED, check.name, failure=stop))
+
+    def _is_worth_trying(self, index: int, test: str) -> bool:
+        if test not in self.tried:
+            return True
+        check, verdict = self.wanted[test].graded, self.tried[test].verdict
+        if verdict.share == 1:
+            return False
+        if test in self.stuck:
+            return any(check.name in step.cell.names for step in self.rebuilt.steps[self.stuck[test] : index])
+        return True
+
+    def wrong_answers_behind(self, test: str) -> list[Wanted]:
+        """The earlier answers that this one may call, and that have failed their own checks."""
+        earlier = takewhile(lambda label: label != test, self.wanted)
+        wrong = [self.wanted[label] for label in earlier if label in self.have_failed]
+        wrong = [wanted for wanted in wrong if wanted.solution and not is_fixed(wanted.graded)]
+        if not wrong:
+            return []
+        reached = names_behind(self.wanted[test].graded.name, [step.cell for step in self.rebuilt.steps])
+        return [wanted for wanted in wrong if wanted.graded.name in reached]
+
+    def _outcomes(self, session: Session, check: Check) -> list[Outcome]:
+        return [self._ask(session, check, case.call) for case in check.cases]
+
+    def _ask(self, session: Session, check: Check, call: Call) -> Outcome:
+        """Each call has the whole time limit, and a stop costs it alone."""
+        current = self.current
+        if current.asked == len(current.outcomes):
+            try:
+                current.outcomes.append(call_answer(session, check, call))
+            except Stopped as stop:
+                failure = current.stops[current.asked] = failure_of(stop, self.limits)
+                current.outcomes.append(Outcome(stopped=f"your code was stopped because {notes.why_stopped(failure)}."))
+                raise
+        current.asked += 1
+        return current.outcomes[current.asked - 1]
+
+
+def _with_first_answers(first: Tried, later: Tried) -> Tried:
+    """A later cell may fill in the blanks of a fixed answer. If it does better by changing one, a marker decides."""
+    outcomes = [new if old.unanswered else old for old, new in zip(first.outcomes, later.outcomes)]
+    filled_in = Tried(judge(first.verdict.check, outcomes), outcomes, first.stop or later.stop)
+    if later.verdict.share > filled_in.verdict.share:
+        first.doubt = filled_in.doubt = Cause.TWO_ANSWERS
+    return filled_in
+
+
+def _rank(verdict: Verdict) -> tuple[float, int]:
+    return verdict.share, sum(not trial.outcome.unanswered for trial in verdict.trials)
+
+
+def call_answer(session: Session, check: Check, call: Call) -> Outcome:
+    *earlier, last = session.ask(check=check.request(call))
+    try:
+        outcome = typed(Outcome, last["done"])
+        for reply in earlier:  # a thread's error, or a full disk, may lie behind whatever the call itself came to
+            raised = typed(Raised, reply.get("raised", {}))
+            if raised.refused or raised.package:
+                outcome.raised = raised
+    except ValueError:
+        raise Stopped(Reason.INTERFERENCE) from None
+    if outcome.raised.kind == "MemoryError":
+        raise Stopped(Reason.MEMORY)
+    return outcome

@@ -1,0 +1,109 @@
+"""Before a release: the master earns every point, and the hand-out gives nothing away, earns nothing and runs."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from lecture_checks.notebook.cells import Cell
+
+from ..assignment.handout import make_handout
+from ..assignment.leaks import leaking_line
+from ..assignment.master import Master
+from ..assignment.source import prepare_master, solved_cells
+from ..sandbox.host.launch import Launcher, is_sure_to_confine
+from ..store.course import Course
+from .display import notes
+from .facts import Cause, Failure, Flaw, NeedsAttention, Where
+from .grade_master import OUT_OF_DATE
+from .pipeline import Grader
+from .workers import launchers
+
+AT_HOME = Path(__file__).with_name("_at_home.py")
+
+
+def vet(course: Course, assignment: str) -> list[Flaw]:
+    """This changes nothing in the course. All the code is the instructor's own, so it need not be confined."""
+    with course.scratch() as scratch, ThreadPoolExecutor(1) as pool:
+        handout = make_handout(scratch, assignment)
+        master = prepare_master(scratch, assignment)
+        leaks = _leaks(master)
+        if leaks:
+            return leaks
+        solved = solved_cells(scratch, master)
+        at_home = pool.submit(_at_home, handout, master, solved, course.settings.limits.notebook_seconds)
+        with launchers(scratch, master, 1, trusted=not is_sure_to_confine()) as (launcher,):
+            grader = Grader.of(course.root, master)
+            flaws = _of_master(grader, launcher, solved) or _of_blank(grader, launcher)
+        return flaws or at_home.result()
+
+
+def _leaks(master: Master) -> list[Flaw]:
+    lines = [(cell.label, leaking_line(cell)) for template in master.templates for cell in template.cells]
+    return [Flaw(Where.LEAK, label, detail=line) for label, line in lines if line]
+
+
+def _of_master(grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]) -> list[Flaw]:
+    try:
+        notebooks = grader.grade_cells(solved, launcher).notebooks
+    except NeedsAttention as problem:
+        return [Flaw(Where.MASTER, failure=failure) for failure in problem.failures]
+    flaws = []
+    for notebook in notebooks:
+        for step in notebook.rebuilt.steps:
+            label = step.cell.label
+            if step.cell.is_test and (notebook.scores[label] or 0) >= step.cell.points:
+                continue
+            doubt = notebook.doubts.get(label)
+            if step.mishaps and not _is_meant_to_raise(step.cell):
+                first = step.mishaps[0]
+                flaws.append(Flaw(Where.MASTER, label, first.line, str(first.raised), first.stop))
+            elif step.cell.is_test and doubt and doubt.cause not in OUT_OF_DATE:
+                flaws.append(Flaw(Where.MASTER, label, failure=doubt))
+            elif label in notebook.tried:
+                lines = notebook.tried[label].verdict.describe(with_passes=False)
+                flaws.append(Flaw(Where.MASTER, label, detail="\n".join(["its check fails.", *lines])))
+            elif step.cell.is_test:
+                flaws.append(Flaw(Where.MASTER, label, detail=notes.kind_of_failure(step.outputs)))
+    return flaws
+
+
+def _of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:
+    blank = {template.name: template.cells for template in grader.master.templates}
+    try:
+        notebooks = grader.grade_cells(blank, launcher).notebooks
+    except NeedsAttention as problem:
+        return [Flaw(Where.BLANK, failure=failure) for failure in problem.failures]
+    return [Flaw(Where.BLANK, label) for notebook in notebooks for label, score in notebook.scores.items() if score]
+
+
+def _at_home(handout: Path, master: Master, solved: dict[str, list[Cell]], seconds: float) -> list[Flaw]:
+    """The hand-out's own cells, with the master's answers in them. It lies outside the course, as a student's would."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, zipfile.ZipFile(handout) as archive:
+        archive.extractall(folder)
+        exchange = Path(folder, "cells.json")
+        environment = os.environ | {"NBGRADER_VALIDATING": "1", "MPLBACKEND": "agg", "IPYTHONDIR": folder}
+        for template in master.templates:
+            answers = {cell.label: cell for cell in solved[template.name] if cell.is_answer}
+            cells = [answers.get(cell.label, cell) for cell in template.cells if cell.is_code]
+            exchange.write_text(json.dumps([[c.label, c.source] for c in cells if not _is_meant_to_raise(c)]))
+            command = [sys.executable, "-P", "-X", "utf8", str(AT_HOME), str(exchange)]
+            home = Path(folder, master.name)
+            try:
+                subprocess.run(command, cwd=home, env=environment, input=b"", capture_output=True, timeout=seconds)
+            except subprocess.TimeoutExpired:
+                return [Flaw(Where.AT_HOME, failure=Failure(Cause.NOTEBOOK_TIME, limit=seconds))]
+            failure = json.loads(exchange.read_bytes())
+            if isinstance(failure, list):  # the script never replaced it
+                return [Flaw(Where.AT_HOME, failure=Failure(Cause.CRASH))]
+            if failure:
+                return [Flaw(Where.AT_HOME, **failure)]
+    return []
+
+
+def _is_meant_to_raise(cell: Cell) -> bool:
+    return "raises-exception" in cell.metadata.get("tags", [])

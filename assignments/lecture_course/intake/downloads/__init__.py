@@ -1,0 +1,1 @@
+"""From an LMS's bulk download to each student's attempts."""
