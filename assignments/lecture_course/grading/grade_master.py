@@ -43,7 +43,7 @@ def last_master_run(course: Course, master: Master) -> MasterRun | None:
 
 
 def _cache(course: Course, master: Master) -> Path:
-    return course.cache / f"{master.name}.run.json"
+    return course.cache / f"{master.name}.master_run.json"
 
 
 def grade_master(course: Course, grader: Grader, launcher: Launcher, stamp: Stamp) -> MasterRun:

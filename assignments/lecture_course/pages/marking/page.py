@@ -17,7 +17,7 @@ from ...store.records import as_json
 from ...store.settings import MB
 from ..render import render
 from .notebook_html import load_work
-from .queue import Question, work_id
+from .queue import CellToMark, work_id
 
 SCRIPTS = [Path(__file__).with_name(name) for name in ("marks.js", "saving.js", "view.js", "keys.js")]
 LARGEST_SHARED = 20 * MB  # of an attached file
@@ -30,14 +30,14 @@ class _Data:
     marker: str
     is_live: bool
     storage: str  # the name under which the browser keeps this marker's work
-    questions: list[Question]
+    questions: list[CellToMark]
 
 
-def live_page(classwork: Classwork, questions: list[Question], marker: str) -> str:
+def live_page(classwork: Classwork, questions: list[CellToMark], marker: str) -> str:
     return _page(classwork, questions, marker, None)
 
 
-def shared_page(classwork: Classwork, questions: list[Question], share: Share, marker: str) -> str:
+def shared_page(classwork: Classwork, questions: list[CellToMark], share: Share, marker: str) -> str:
     """With the notebooks that this marker needs, and nothing else of the course."""
     own = [replace(questions[at], groups=[questions[at].groups[k] for k in share[at]]) for at in sorted(share)]
     keys_of: dict[str, set] = {}
@@ -56,7 +56,7 @@ def shared_page(classwork: Classwork, questions: list[Question], share: Share, m
     return _page(classwork, own, marker, embedded)
 
 
-def _page(classwork: Classwork, questions: list[Question], marker: str, embedded: dict[str, Any] | None) -> str:
+def _page(classwork: Classwork, questions: list[CellToMark], marker: str, embedded: dict[str, Any] | None) -> str:
     is_live = embedded is None
     storage = files.digest(str(classwork.course.root), classwork.name, marker, str(is_live))
     script = "\n".join(path.read_text(encoding="utf-8") for path in SCRIPTS)
