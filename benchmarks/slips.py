@@ -24,6 +24,7 @@ from lecture_checks.cases import Call
 from lecture_checks.judge.verdict import Verdict
 from lecture_checks.probe.tracing import quietly, repeatably
 from lecture_checks.questions.shipped.a1_quadratics import IDENTITIES
+from lecture_checks.student.check import run
 from lecture_course.store.bundled import ROOT
 from tests.checks.corpus import ANSWERS
 from tests.checks.test_corpus import ASSIGNMENTS, graded, namespace_with

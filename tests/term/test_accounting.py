@@ -10,6 +10,8 @@ from datetime import timedelta
 import pytest
 
 from lecture_course.commands._classwork import open_classwork
+from lecture_course.grading.facts import NeedsAttention
+from lecture_course.grading.submission.find import find
 from lecture_course.pages import wording
 
 from ..course.helpers import cell, confined, copy_of, edit, insert, lecture, own
@@ -79,6 +81,34 @@ def test_a_later_upload_with_fewer_answers_is_in_doubt_until_an_attempt_is_chose
     assert f'attempts = {{ "{student}" = 1 }}' in text
     assert concerns(course, f'attempts = {{ "{student}" = 1 }}') == {}
     assert concerns(course, f'attempts = {{ "{student}" = 2 }}') == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("double", "def double(x):\n    return 0  # todo"),
+        ("double", "def double(x):\n    result = None\n    return"),
+        ("why", "TODO: explain"),
+        ("why", "???"),
+    ],
+)
+def test_a_later_placeholder_does_not_replace_an_answer(course, name, text):
+    later = work(course)
+    cell(later, name)["source"] = text
+    collect(course, upload(ANN, work(course)), upload(ANN, later, hours=1))
+    assert name in concerns(course)[ANN.number]
+
+
+def test_a_draft_beside_the_finished_notebook_is_passed_over_unless_it_answers_differently(course):
+    def chosen(function):
+        draft = insert(work(course, answers=("double",), function=function), "why", own("# do the rest"))
+        collect(course, upload(ANN, draft, name="a.ipynb"), upload(ANN, work(course), name="b.ipynb"))
+        master = open_classwork(course, NAME).master
+        return find(course.submitted / ANN.number / NAME, master, course.settings.limits).repairs[0].subject
+
+    assert chosen("2 * x") == "b.ipynb"
+    with pytest.raises(NeedsAttention):
+        chosen("x + x")
 
 
 def test_a_partners_later_blank_is_in_doubt_for_both(course):
@@ -204,6 +234,7 @@ def pdf(text):
     [
         ("partners.txt", lambda: b"Bob Invented"),
         ("Madeup_and_BobInvented.png", lambda: b"\0"),
+        ("hw_madeup_invented.png", lambda: b"\0"),
         ("report.docx", lambda: zipped({"word/document.xml": "<w:p><w:t>Bob Inv</w:t><w:t>ented</w:t></w:p>"})),
         ("report.pdf", lambda: pdf(BOB.number)),
     ],

@@ -25,7 +25,8 @@ def find_mentions(records: Records, roster: Roster, master: Master, allows_group
     for place in Place if allows_groups else [Place.NAMES]:
         for upload in records.handed_in:
             for passage in [passage for passage in upload.contents.passages if passage.place is place]:
-                found = finder.search(passage.text, upload.uploader, place is Place.NAMES, place is not Place.OTHER)
+                is_list = place in (Place.NAMES, Place.FILE_NAME)
+                found = finder.search(passage.text, upload.uploader, is_list, is_typed=place is not Place.OTHER)
                 for student in found.mentioned.keys() & sought.keys():
                     is_own = records.author_of(student) == records.author_of(upload.uploader)
                     if not is_own and _may_be_an_author(student, sought[student], upload.contents, found, place):

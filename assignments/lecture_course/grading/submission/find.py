@@ -140,15 +140,27 @@ def _sort_by_template(
 
 
 def _worked_on(choices: dict[str, Overlay]) -> str | None:
-    """The file with the student's work in it. Blank copies and exact copies do not count."""
+    """Return the file with the student's work in it. Blanks, exact copies and drafts of another do not count."""
     by_text: dict[tuple[str, ...], str] = {}
     for name, overlay in choices.items():
         text = tuple(cell.words for cell in overlay.students_cells())
-        if text:
+        if text and not any(_is_draft_of(overlay, other) for other in choices.values()):
             by_text.setdefault(text, name)
     if len(by_text) > 1:
         raise NeedsAttention(Failure(Cause.TWO_VERSIONS, " and ".join(sorted(by_text.values()))))
     return next(iter(by_text.values()), None)
+
+
+def _is_draft_of(draft: Overlay, other: Overlay) -> bool:
+    """Whether the other has each of its answers and more, and no blank that one of its further cells could answer."""
+
+    def answers(overlay: Overlay) -> set[tuple[str, str]]:
+        return {(slot.given.label, slot.answer.words) for slot in overlay.slots if slot.answer}
+
+    is_finished = all(slot.answer for slot in other.slots if slot.given.is_answer)
+    has_its_cells = {cell.words for cell in draft.own_cells()} <= {cell.words for cell in other.own_cells()}
+    has_an_answer = any(slot.answer for slot in draft.slots if slot.given.is_answer)
+    return answers(draft) < answers(other) and (has_its_cells or (is_finished and has_an_answer))
 
 
 def _likeness(template: Template, cells: list[Cell]) -> float:

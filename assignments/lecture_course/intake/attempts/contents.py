@@ -11,7 +11,7 @@ from enum import IntEnum, StrEnum, auto
 from pathlib import Path
 from typing import Any
 
-from lecture_checks.notebook.cells import BLANK, Cell
+from lecture_checks.notebook.cells import Cell
 from lecture_checks.notebook.edits import addition_to
 from lecture_checks.notebook.matching import Overlay, Slot
 
@@ -32,14 +32,17 @@ LONGEST_ASIDE = 80  # characters by which one is known, and shown
 LARGEST_DOCUMENT = 20 * MB  # of the text of a Word file, unpacked
 NO_NAMES = re.compile(r"(?<!\S)\S{200,}|(?<![\w.])\d+\.\d+(e[-+]?\d+)?")  # embedded data, and decimals
 UNSEARCHED_KEYS = ("image/", "application/", "nbgrader", "given_lines", "kernelspec", "language_info")
-STUB = re.compile(rf"raise NotImplementedError|{BLANK}")
+PLACEHOLDER = re.compile(
+    r"(?i)(return( [-\d.]+| None| \[\]| \.\.\.)?|[\w, ]+= *(None|\.\.\.|['\"]{2})|\W*(to ?do|tbd|wip)\b.{0,40}|\W+) *(#.*)?"
+)
 
 
 class Place(StrEnum):
     NAMES = auto()  # the cell for names, and the text cells just below it
     HELP = auto()
     CELL = auto()  # any other that the student wrote
-    OTHER = auto()  # outputs, metadata, other files, and the files' names
+    FILE_NAME = auto()
+    OTHER = auto()  # outputs, metadata and other files
 
 
 @dataclass
@@ -54,7 +57,7 @@ class Passage:
 
 class Progress(IntEnum):
     BLANK = 0
-    STARTED = 1  # something is written, and the stub's own last line is still there
+    STARTED = 1  # only a placeholder is written, such as `return 0`, or the stub still raises
     ANSWERED = 2
 
 
@@ -130,7 +133,8 @@ def read_contents(folder: Path, master: Master, limits: Limits) -> Contents:
     for name, path in files.below(folder).items():
         is_ours = name == timestamps.FILE or (path.name in master.files and path.name not in master.own_files)
         if not is_ours and path.stat().st_size <= limits.notebook_mb * MB:
-            lines = dict.fromkeys([name, *text_of(name, path.read_bytes()).splitlines()])
+            contents.passages.append(Passage(Place.FILE_NAME, name, path.stem))
+            lines = dict.fromkeys(text_of(name, path.read_bytes()).splitlines())
             contents.passages.append(Passage(Place.OTHER, name, "\n".join(line for line in lines if line not in seen)))
     return contents
 
@@ -176,9 +180,11 @@ def _progress(overlay: Overlay, at: int) -> Progress:
     progress = Progress.BLANK
     for cell in [slot.answer, *cells] if slot.answer else cells:
         lines = {line.strip() for line in cell.source.splitlines()} - given - {"", "pass"}
-        if any(not (slot.given.is_code and line.startswith("#")) for line in lines):
-            is_stub = slot.given.is_code and STUB.search(cell.source)
-            progress = max(progress, Progress.STARTED if is_stub else Progress.ANSWERED)
+        lines = {line for line in lines if not (slot.given.is_code and line.startswith("#"))}
+        if lines:
+            still_raises = slot.given.is_code and "raise NotImplementedError" in cell.source
+            is_started = still_raises or all(map(PLACEHOLDER.fullmatch, lines))
+            progress = max(progress, Progress.STARTED if is_started else Progress.ANSWERED)
     return progress
 
 
