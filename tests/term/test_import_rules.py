@@ -378,3 +378,10 @@ def test_a_column_in_one_format_with_a_late_day_of_the_month_is_read_rightly(tim
     times = [time.replace(microsecond=0) for time in [*times, datetime(2027, 3, 25)]]
     stored = all_as_stored({row: time.strftime(form) for row, time in enumerate(times)})
     assert list(stored.values()) == [time.isoformat() for time in times]
+
+
+@pytest.mark.parametrize("cell", ["B+", "complete", "incomplete", "85%"])
+def test_one_grade_of_a_scale_keeps_a_whole_canvas_column_out(class_of, cell):
+    export = gradebook("canvas")
+    export[-1][-1] = cell
+    assert set(marks(class_of(export)).values()) == {Hold.NOT_POINTS}

@@ -22,7 +22,7 @@ from pygments.lexers import PythonLexer
 from lecture_checks.notebook.cells import Cell
 from lecture_course.assignment import archives
 from lecture_course.assignment.master_files import Refusal, Why, is_withheld, leak_in, left_out
-from lecture_course.assignment.secret_passages import secret_passages
+from lecture_course.assignment.secret_passages import private_passages, secret_passages
 from lecture_course.store import files
 
 BODY = '    residuals = targets - design @ weights  # one a row\n    return np.mean(residuals[residuals < cap] ** 2), "\\n"\n'
@@ -193,3 +193,14 @@ def test_grading_keeps_only_what_students_were_given_and_may_need(tmp_path, name
         files.write(tmp_path / "release" / name, given_out)
     code = "import helper\nload('data.zip')"
     assert is_withheld(tmp_path / name, found, tmp_path / "release" / name, code) == withheld
+
+
+@pytest.mark.parametrize("pack", [bytes, *PACKERS])
+def test_a_copy_of_a_questions_module_the_seed_or_the_gradebook_is_a_leak(tmp_path, pack):
+    key = '@question()\ndef bestConstant(rng):\n    return [choice("b", among="abc")]\n'
+    module, seed = f"import numpy as np\n\n\n{key}\n\nROWS = 3\n", "90210417733158204466"
+    passages = private_passages([module, ""], f"{seed}\n".encode())
+    copies = [module.encode(), key.encode(), seed.encode("utf-16"), b"\0CREATE TABLE submitted_notebook (id)"]
+    for content in [*copies, DATA, b"import numpy as np"]:
+        files.write(tmp_path / "file", pack(content))
+        assert bool(leak_in(tmp_path / "file", passages)) == (content in copies)

@@ -46,7 +46,7 @@ CODED = {
 print("degree  training      test")
 print(f"training error {a:.1f}, test error {b:.1f}", "-" * 9)
 print("Training error:", a, "Test error: {:.1f}".format(b))
-plt.title("A cubic and a wave")""",
+plt.xlabel("degree")""",
     "cost": "cost = 'O(n d)'",
 }
 IN_CODE = [
@@ -206,3 +206,19 @@ def test_a_name_that_a_library_has_removed_is_told_from_a_slip(code, removed):
     with pytest.raises((AttributeError, ImportError, TypeError)) as caught:
         exec(code, {"np": np, "__name__": "__main__"})
     assert Raised.of(caught.value).removed == removed
+
+
+@pytest.mark.parametrize("label", ["group", "help"])
+@pytest.mark.parametrize(
+    ("words", "may_answer"),
+    [(words, True) for words in ("none. 1.3: +10", "Ann Lee 000001, outliers", "it overfits", "None. Q3: B")]
+    + [(words, False) for words in ("none", "N/A", "1. Ann Lee and Bo de Wit", "ann lee s123456", "Bo, GPT-4")],
+)
+def test_short_words_among_the_names_reach_a_marker_and_names_alone_do_not(label, words, may_answer):
+    source = next(cell.source for cell in HANDOUT if cell.label == label).replace(BLANK, words)
+    assert score(accounted(filled(**{label: source})), {})["why"] == (None if may_answer else 0)
+
+
+@pytest.mark.parametrize("line", ["plt.title('It overfits')", "ax.text(0, 1, '+10')", "ax.set(title='Noise')"])
+def test_words_on_a_plot_reach_the_marker(line):
+    assert score(accounted(filled(report=line)), {})["why"] is None

@@ -24,7 +24,8 @@ RECORD = f"lecture_checks/{editions.RECORD.name}"
 MOST_NAMED = 50
 REFUSALS = {
     Why.MARKER: "holds solutions{within}. Move it away.",
-    Why.PASSAGE: "holds solutions{within}: it repeats an answer or a hidden test of the master. Move it away.",
+    Why.PASSAGE: "holds solutions{within}: it repeats an answer or a hidden test of a master, a questions module,"
+    " the private seed or the gradebook. Move it away.",
     Why.UNREADABLE: "cannot be searched for solutions: it is, or holds, a damaged or encrypted file, or an archive"
     " other than zip, tar, gz, bz2 and xz. Unpack it, save it again or move it away.",
     Why.TOO_LARGE: f"cannot be searched for solutions: it unpacks to more than {archives.MOST_MB:,} MB,"

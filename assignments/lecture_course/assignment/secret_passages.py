@@ -1,4 +1,4 @@
-"""The master's secret passages, and the search for them in another file's bytes."""
+"""A course's secret passages, and the search for them in another file's bytes."""
 
 import re
 import string
@@ -16,6 +16,9 @@ MODEL_ANSWER = re.compile(rb"Model answer\.")
 REGION = re.compile(r"(?s)BEGIN (SOLUTION|HIDDEN TESTS)(.*?)END \1")
 MARKER_LINE = re.compile(r"(?m)^.*(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS).*")
 COMMENT = re.compile(r"#.*")
+QUESTION = re.compile(r"(?ms)^@question\b.*?^def .*?(?=^[^\s)]|\Z)")
+GRADEBOOK = b"CREATETABLEsubmittednotebook"  # it stands in a gradebook of any age, and in a dump of one
+SHORTEST_SEED = 12  # characters
 # Fewer letters than these could match a helper or a note by chance.
 SHORTEST_CELL, SHORTEST_PART = 30, 60
 
@@ -38,15 +41,27 @@ def secret_passages(solved: Iterable[Cell], given: Iterable[Cell]) -> list[bytes
     return sorted(passage for passage in passages if not any(passage in form for form in forms))
 
 
+def private_passages(modules: Iterable[str], seed: bytes) -> list[bytes]:
+    """Return what marks a copy of the gradebook, of the seed, of a questions module or of one of its questions."""
+    texts = [text for module in modules for text in (module, *QUESTION.findall(module))]
+    forms = {_letters(form.encode()) for text in texts for form in (text, COMMENT.sub("", text))}
+    seeds = [seed.strip()] if len(seed.strip()) >= SHORTEST_SEED else []
+    return [GRADEBOOK, *seeds, *sorted(form for form in forms if len(form) >= SHORTEST_CELL)]
+
+
 def holds_marker(content: bytes) -> bool:
     """Whether it holds what begins a solution, a hidden test, a mark scheme or a model answer."""
     return bool(MODEL_ANSWER.search(content)) or holds_passage(content, MARKERS)
 
 
 def holds_passage(content: bytes, passages: Iterable[bytes]) -> bool:
-    """Whether its letters spell one of the passages, with or without what looks like markup."""
+    """Whether its letters spell one of the passages, with or without what looks like markup.
+
+    A passage with more than letters, such as the seed, must stand there as it is, in UTF-8 or UTF-16.
+    """
     forms = [_letters(form) for form in {content, TAG.sub(b"", content)}]
-    return any(passage in form for passage in passages for form in forms)
+    verbatim = [content.replace(b"\0", b"")]
+    return any(passage in form for passage in passages for form in (forms if passage.isalpha() else verbatim))
 
 
 def _letters(content: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """From an assignment's folder in source/ to its Master, whether or not it has been released as it is now."""
 
+import contextlib
 import itertools
 import json
 import re
@@ -19,7 +20,7 @@ from ..store.settings import Settings
 from .master import Master, Template
 from .master_files import Refusal, is_withheld, leaks_beside, other_files
 from .questions import allowed_tools
-from .secret_passages import secret_passages
+from .secret_passages import private_passages, secret_passages
 from .shared_text import PARTS, with_shared_text
 
 CHAPTER_LINK = re.compile(r"\[([^][\n]+)\]\(\.\./\.\./\.\./(book/pages/\w+)\.md\)")
@@ -135,9 +136,26 @@ def _fill_in(notebook: str, settings: Settings) -> str:
 
 def leaking_files(course: Course, master: Master) -> dict[str, Refusal]:
     """Return the files beside a master that may give a solution away, such as a backup or an export of it."""
+    if not other_files(course, master.name):
+        return {}
     solved = [cell for cells in solved_cells(course, master).values() for cell in cells]
     given = [cell for template in master.templates for cell in template.cells]
-    return leaks_beside(course, master.name, secret_passages(solved, given))
+    passages = secret_passages(solved, given)
+    others = [cell for name in course.assignments() if name != master.name for cell in _written_cells(course, name)]
+    passages += secret_passages(others, given)
+    modules = [path.read_text("utf-8", "replace") for path in (course.root / "questions").rglob("[!.]*.py")]
+    seed = course.root / questions.SEED_FILE
+    passages += private_passages(modules, seed.read_bytes() if seed.exists() else b"")
+    return leaks_beside(course, master.name, passages)
+
+
+def _written_cells(course: Course, assignment: str) -> list[Cell]:
+    """Return the cells of an assignment's masters. A damaged one is left for its own release to report."""
+    cells = []
+    for path in course.masters(assignment):
+        with contextlib.suppress(OSError, ValueError):
+            cells += cells_of(json.loads(path.read_bytes()))
+    return cells
 
 
 def _withhold_leaks(course: Course, master: Master) -> None:

@@ -56,7 +56,7 @@ def _passages(notebook: Rebuilt) -> Iterator[Passage]:
                 if lines:
                     yield Passage(name, index, "\n".join(lines), is_code=True)
         elif cell.label in notebook.template.not_answers:
-            lines = [line for line in added_lines(slot.given, slot.answer or cell) if prose.is_sentence(line)]
+            lines = [line for line in added_lines(slot.given, slot.answer or cell) if prose.is_more_than_names(line)]
             if lines:
                 yield Passage(name, index, "\n".join(lines), is_code=False)
         elif cell.is_code:

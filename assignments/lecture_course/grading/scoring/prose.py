@@ -14,6 +14,15 @@ COLUMNS = re.compile(r"\S(?: {2,}|\t)\S|\s\|\s")
 PHRASE, SENTENCE = 4, 6  # words. A label of a printed number is shorter than the first, and a title than the second.
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 SHOWING = ("print", "display", "Markdown", "HTML", "Latex")
+CAPTIONS = ("title", "set_title", "suptitle", "text", "figtext", "annotate")
+LABELS = ("label", "xlabel", "ylabel", "set_xlabel", "set_ylabel", "legend")
+# What stands in a list of people beside their names: a bullet, an address, pronouns, or a number as in GPT-4.
+BESIDE_NAMES = re.compile(
+    r"^\s*(?:\d[.)]|[-+*])\s|https?://\S+|(?<!\S)[^\s@]+@\S+|(?i:\b(?:she|he|they)/\w+)|(?<=[A-Z]{2})-\d[\w.]*"
+)
+STUDENT_NUMBER = re.compile(r"(?<![\w.+=-])[A-Za-z]*\d{4,}[A-Za-z]?\b(?!\.\d)")
+NO_HELP = re.compile(r"(?i)\b(?:none|nobody|no[ -]one|no help|nothing|n/a)\b|^\W*no\W*$")
+JOINING = frozenset({"and", "van", "von", "der", "den", "de", "del", "da", "di", "dos", "la", "le", "al", "el", "bin"})
 
 warnings.filterwarnings("ignore", module=SOURCE)  # such as those about a student's backslashes
 
@@ -27,6 +36,17 @@ def is_sentence(line: str) -> bool:
     """Returns whether a line is more than a list of names, with pronouns such as she/her."""
     words = [word for word in WORD.findall(line) if "/" not in word]
     return len(words) >= PHRASE and sum(not word[0].isupper() for word in words) >= PHRASE - 1
+
+
+def is_more_than_names(line: str) -> bool:
+    """Returns whether a line of the names cell or the Help cell holds anything but people and "none"."""
+    rest, numbers = STUDENT_NUMBER.subn(" ", BESIDE_NAMES.sub(" ", NO_HELP.sub(" ", line)))
+    if re.search(r"[\d=^]", rest):
+        return True
+    words = [word for word in WORD.findall(rest) if word not in JOINING]
+    if numbers and all(word.islower() for word in words):  # a name may be typed without capitals
+        return len(words) > numbers * (PHRASE - 1)
+    return any(word.islower() for word in words) or is_sentence(" ".join(words))
 
 
 def prose_lines(source: str, judged: frozenset[str]) -> set[int]:
@@ -71,11 +91,21 @@ def _says_something(node: ast.AST, judged: frozenset[str]) -> bool:
         texts = [text for argument in node.args for text in _strings(argument)]
         is_text_alone = all(map(_is_text_alone, node.args))
         return any(length(text) >= (1 if is_text_alone else PHRASE) and not _is_labels(text) for text in texts)
+    if isinstance(node, ast.Call) and _writes_on_a_plot(node):
+        return True
     if isinstance(node, ast.Assign) and any(getattr(target, "id", "") in judged for target in node.targets):
         return False
     if isinstance(node, ast.Expr | ast.Assign | ast.AnnAssign) and node.value:
         return _is_text_alone(node.value) and any(map(length, _strings(node.value)))
     return False
+
+
+def _writes_on_a_plot(call: ast.Call) -> bool:
+    """Returns whether the call gives a plot a title or a note, or a label that is as long as a phrase."""
+    name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
+    given = [(name, argument) for argument in call.args] + [(word.arg, word.value) for word in call.keywords]
+    texts = [(role, text) for role, value in given if role in CAPTIONS + LABELS for text in _strings(value)]
+    return any(text.strip() if role in CAPTIONS else length(text) >= PHRASE for role, text in texts)
 
 
 def _is_labels(text: str) -> bool:

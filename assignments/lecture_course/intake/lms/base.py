@@ -50,6 +50,7 @@ class Column:
     title: str  # empty where the sheet is about one assignment alone
     points: float | None
     unread_points: str = ""  # what the export gives for them, if that is no number
+    has_scale: bool = False  # its cells hold letter grades, words or percentages
 
     @classmethod
     def read(cls, heading: str, title: str, points: str, parse: Callable[[str], float | None] = amount) -> "Column":

@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...store.tables import Table, as_csv, key, number
-from .base import Column, Entry, Person, Sheet, System, Upload, people
+from .base import HOLDS, Column, Entry, Hold, Person, Sheet, System, Upload, people
 
 NAMES = ["Student", "LastName", "FirstName"]
 IDENTITY = [*NAMES, "ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account", "Section"]
 HEADING = re.compile(r"(.+) \(\d+\)")
 ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<owner>anon_[^\W_]{5})_(?P<file>\d+)_(?P<original>.+)")
 AFTER_NAME = re.compile(r"(?=_(?P<late>(?:LATE|late)_)?(?P<owner>\d+)_(?P<file>\d+)_(?P<original>.+))")
+SCALE = re.compile(r"[^\W\d_]|%")
 REPEAT = re.compile(r"-\d+(?=\.\w+$)")  # Canvas numbers a name that is used again
 
 
@@ -40,7 +41,16 @@ class Canvas(System):
                 columns.append(Column.read(heading, found[1], points))
         name = ["Student", "FirstName", "LastName"]
         everyone = people(table, identity, name, number="SIS User ID", username="SIS Login ID", canvas="ID")
-        return Sheet(identity, columns), [person for person in everyone if _is_student(person)]
+        students = [person for person in everyone if _is_student(person)]
+        rows = [dict(zip(table.header, table.rows[student.line])) for student in students]
+        for column in columns:
+            cells = [row.get(column.heading, "") for row in rows]
+            column.has_scale = any(SCALE.search(cell) and key(cell) not in HOLDS for cell in cells)
+        return Sheet(identity, columns), students
+
+    def hold(self, sheet: Sheet, column: Column, student: str) -> Hold | None:
+        """Keep marks out of a column with a scale: Canvas would take any number above 0 for "complete"."""
+        return super().hold(sheet, column, student) or (Hold.NOT_POINTS if column.has_scale else None)
 
     def uploads(self, paths: list[str], known: set[str]) -> Iterator[Upload]:
         by_owner = defaultdict(list)
