@@ -109,9 +109,9 @@ def leastSquaresPeriodic(x, y):
     summaries = [" ".join(text.split()) for text in page.locator("summary").all_inner_texts()]
     assert "leastSquaresPeriodic: <b>bob; ann" in summaries
     assert any("like the master: dee" in text for text in summaries) and not any("cy" in text for text in summaries)
-    assert "explain_degrees: 1 to mark. Model answer and rubric" in summaries and "explain_basis: 1" not in str(
-        summaries
-    )
+    # Bob's comment may be his answer to either, and Dee's answer to one is marked.
+    assert "explain_degrees: 2 to mark. Model answer and rubric" in summaries
+    assert "explain_basis: 1 to mark. Model answer and rubric" in summaries
     assert page.locator("tr", has_text="integer overflow").inner_text().split()[-1] == "3"
     page.get_by_role("link", name="<b>bob").click()
     assert "11.2 of 30" in page.inner_text(":target")
@@ -136,15 +136,15 @@ def test_decisions_choose_an_attempt_and_extend_a_group_and_removed_work_keeps_n
         lecture(course, "grade", A2)
         return [mark for mark, _ in outcome(course).values()][:3]
 
-    assert marks() == ["0", "21.6", "21.6"]
+    assert marks() == ["", "21.6", "21.6"]
     assert marks('attempts = { "000001" = 1 }\nextensions = { "000003" = 2027-02-02 }') == ["24", "24", "24"]
-    assert marks() == ["0", "21.6", "21.6"]
+    assert marks('attempts = { "000001" = 2 }') == ["0", "21.6", "21.6"]
     with pytest.raises(SystemExit, match="out of 30"):
         marks('overrides = { "000001" = 60 }')
     with pytest.raises(SystemExit, match="the file that `lecture roster` read"):
         lecture(course, "export", "-o", export)
 
     shutil.rmtree(course.submitted / "000001")
-    assert marks()[0] == "" and outcome(course)["000001"] == ("", "needs attention")
+    assert marks('attempts = { "000001" = 2 }')[0] == "" and outcome(course)["000001"] == ("", "needs attention")
     shutil.rmtree(course.autograded / "000001")
     assert outcome(course)["000001"] == ("", "missing")

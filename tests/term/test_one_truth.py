@@ -122,14 +122,15 @@ def test_a_partner_by_name_shares_the_mark_and_a_stranger_gets_neither_mark_nor_
     assert marks[EVE.number] == ("24", "marking unfinished") and "your group" in page(course, EVE)
     mistyped = signed(course, names=f"{ANN.first} {ANN.last} {ANN.number}\n{EVE.first} {EVE.last} {FAY.number}")
     marks = collect_and_grade(course, Upload(ANN, NOTEBOOK, mistyped, LATER))
-    assert marks[EVE.number] == marks[FAY.number] == ("", "needs attention") and imported(course, "--so-far") == {}
+    assert marks[EVE.number] == marks[FAY.number] == ("", "needs attention")
+    assert imported(course, "--so-far") == {ANN.number: "24"}
     assert [path.parts[-3] for path in course.feedback.rglob("*.html")] == [ANN.number]
 
 
 def test_a_partner_is_found_once_a_limit_has_been_raised(course):
     edit(course.root / "lecture.toml", "disk_mb = 200", "disk_mb = 0.01")
     hand_in(course, ANN.number, signed(course, names=EVE.number))
-    assert outcome(course)[EVE.number] == ("", "missing")
+    assert outcome(course)[EVE.number] == ("", "needs attention")
     edit(course.root / "lecture.toml", "disk_mb = 0.01", "disk_mb = 200")
     grade(course)
     assert outcome(course)[EVE.number] == ("24", "marking unfinished")
