@@ -105,7 +105,7 @@ def blackboard_export(everyone):
 
 def blackboard_download(uploads):
     stem = lambda u: f"A2_Bases_{u.person.user}_attempt_{u.time:%Y-%m-%d-%H-%M-%S}"
-    return {f"{stem(u)}_{u.name}": u.content for u in uploads} | {f"{stem(u)}.txt": b"Name: made up" for u in uploads}
+    return {f"{stem(u)}_{u.name}": u.content for u in uploads} | {f"{stem(u)}.txt": b"A receipt" for u in uploads}
 
 
 def brightspace_export(everyone):

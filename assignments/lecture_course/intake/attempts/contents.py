@@ -18,6 +18,7 @@ from lecture_checks.notebook.matching import Overlay, Slot
 from ...assignment import archives
 from ...assignment.master import Master, Template
 from ...grading.facts import NeedsAttention
+from ...grading.result import conditions
 from ...grading.scoring import prose
 from ...grading.submission import timestamps
 from ...grading.submission.find import find, is_notebook
@@ -97,9 +98,9 @@ def refresh_contents(course: Course, master: Master, folders: dict[Path, str]) -
     """Return what each folder holds, given its fingerprint. A folder is read again only if that has changed."""
     path = course.cache / f"{master.name}.contents.json"
     before, now = read_cache(path, _Cache) or _Cache({}), _Cache({})
-    found = {}
+    found, under = {}, conditions(course.settings.limits)
     for folder, of_files in folders.items():
-        name, digest = folder.relative_to(course.root).as_posix(), files.digest(of_files, master.fingerprint)
+        name, digest = folder.relative_to(course.root).as_posix(), files.digest(of_files, master.fingerprint, under)
         if name in before.by_folder and before.by_folder[name][0] == digest:
             found[folder] = before.by_folder[name][1]
         else:
