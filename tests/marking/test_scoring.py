@@ -4,7 +4,7 @@ import random
 from dataclasses import asdict
 
 from lecture_course.pages.marking.page import SCRIPTS
-from lecture_course.store.gradebook import Count, Item
+from lecture_course.store.gradebook import Count, RubricItem
 
 WORTHS = [-3, -1, -0.7, -1 / 3, -0.1, 0, 0, 0.1, 0.2, 1 / 3, 1, 2.5]
 
@@ -16,7 +16,7 @@ def load_script(page):
 
 def random_item(rng, id):
     points = rng.choice(WORTHS)
-    return Item(id, id, points, rng.choice([points, None]), is_waived=points == 0 and rng.random() < 0.5)
+    return RubricItem(id, id, points, rng.choice([points, None]), is_waived=points == 0 and rng.random() < 0.5)
 
 
 def test_python_and_the_page_score_any_rubric_alike(page):
@@ -33,7 +33,7 @@ def test_python_and_the_page_score_any_rubric_alike(page):
 
 
 def test_the_page_knows_which_change_of_points_would_turn_a_mark(page):
-    rubric = [asdict(Item("a", "a", -1, -1)), asdict(Item("b", "b", -2, -2))]
+    rubric = [asdict(RubricItem("a", "a", -1, -1)), asdict(RubricItem("b", "b", -2, -2))]
     marks = [{"items": ["a"], "score": None}, {"items": ["a"], "score": 2}, {"items": [], "score": None}]
     question = {"points": 4, "rubric": rubric, "groups": [[{"given": given}] for given in marks]}
     load_script(page)

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lecture_course.marks.groups import Claim, form_groups
+from lecture_course.marks.groups import GroupClaim, form_groups
 
 IDS = ["001", "002", "003", "004"]
 
 
 def groups(claims, times=(), decided=()):
-    claims = {student: Claim(set(numbers.split()), answers) for student, (numbers, answers) in claims.items()}
+    claims = {student: GroupClaim(set(numbers.split()), answers) for student, (numbers, answers) in claims.items()}
     when = dict.fromkeys(claims) | {s: datetime(2027, 2, day, tzinfo=UTC) for s, day in dict(times).items()}
     found = form_groups(claims, when, list(decided), 3, set())
     return found.author, set(found.doubts)

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from lecture_checks.notebook.cells import Cell
 from lecture_course.assignment.rubric import split_rubric
-from lecture_course.marks.answer_groups import group_alike, look_of
+from lecture_course.marks.answer_groups import appearance_of, group_alike
 from lecture_course.marks.marker_shares import divide, load
-from lecture_course.store.gradebook.rubrics import Count, Item, with_masters_items
+from lecture_course.store.gradebook.rubrics import Count, RubricItem, with_masters_items
 
 
 @pytest.mark.parametrize(
@@ -49,13 +49,17 @@ def test_a_prose_rubric_stays_with_the_model_answer(text):
     ],
 )
 def test_a_rubric_of_deductions_counts_down_and_no_score_is_impossible(rubric, ticked, score):
-    items = [Item("", "", points, in_master) for points, in_master in rubric]
+    items = [RubricItem("", "", points, in_master) for points, in_master in rubric]
     assert Count.of([items[at] for at in ticked], items).score(2) == score
 
 
 def test_a_masters_edit_keeps_what_markers_have_ticked_added_and_changed():
-    stored = [Item("a", "States the bassis", 0.25, 0.5), Item("b", "two", 0.5, 0.5), Item("c", "mine", 1)]
-    reworded = with_masters_items(stored, [Item("x", "States the basis", 0.5, 0.5), Item("y", "two", 1, 1)])
+    stored = [
+        RubricItem("a", "States the bassis", 0.25, 0.5),
+        RubricItem("b", "two", 0.5, 0.5),
+        RubricItem("c", "mine", 1),
+    ]
+    reworded = with_masters_items(stored, [RubricItem("x", "States the basis", 0.5, 0.5), RubricItem("y", "two", 1, 1)])
     assert [(item.id, item.text, item.points) for item in reworded] == [
         ("a", "States the basis", 0.25),
         ("b", "two", 1),
@@ -73,14 +77,14 @@ def test_a_masters_edit_keeps_what_markers_have_ticked_added_and_changed():
     ],
 )
 def test_a_new_item_never_takes_the_ticks_of_an_old_one(masters, ids):
-    stored = [Item("a", "States the basis", 0.5, 0.5), Item("b", "Gives evidence", 0.5, 0.5)]
-    new = [Item(id, text, points, points) for id, (text, points) in zip("xy", masters)]
+    stored = [RubricItem("a", "States the basis", 0.5, 0.5), RubricItem("b", "Gives evidence", 0.5, 0.5)]
+    new = [RubricItem(id, text, points, points) for id, (text, points) in zip("xy", masters)]
     assert "".join(item.id for item in with_masters_items(stored, new)) == ids
 
 
 def report(code, printed, plotted="curve"):
     figure = {"output_type": "display_data", "data": {"image/png": code}, "metadata": {"plotted": plotted}}
-    return look_of([Cell(code, outputs=[{"output_type": "stream", "name": "stdout", "text": printed}, figure])])
+    return appearance_of([Cell(code, outputs=[{"output_type": "stream", "name": "stdout", "text": printed}, figure])])
 
 
 def test_reports_are_alike_by_their_numbers_and_data_and_texts_by_their_words():
@@ -91,9 +95,9 @@ def test_reports_are_alike_by_their_numbers_and_data_and_texts_by_their_words():
         "coarse": report("a", "4e3 3e3"),
         "swapped": report("a", "train 3393.8712, test 3551.3529"),
         "other plot": report("a", "train 3551.3529, test 3393.8712", "line"),
-        "text": look_of([Cell("It  overfits.", False)]),
-        "same text": look_of([Cell("It overfits.\n", False)]),
-        "not so": look_of([Cell("It underfits.", False)]),
+        "text": appearance_of([Cell("It  overfits.", False)]),
+        "same text": appearance_of([Cell("It overfits.\n", False)]),
+        "not so": appearance_of([Cell("It underfits.", False)]),
     }
     assert [group for group in group_alike(looks) if len(group) > 1] == [["exact", "rounded"], ["text", "same text"]]
 
@@ -106,7 +110,7 @@ def test_written_answers_come_in_order_of_likeness():
         "grid search of widths",
         "sine plus cubic",
     ]
-    order = [group[0] for group in group_alike({text: look_of([Cell(text, False)]) for text in texts})]
+    order = [group[0] for group in group_alike({text: appearance_of([Cell(text, False)]) for text in texts})]
     assert ["sine" in text for text in order] == [True, True, True, False, False]
 
 

@@ -6,8 +6,16 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from lecture_course.intake.saved_marks import Given, Refusal, Saved, SavedItem, SavedMark, Shown, take_in
-from lecture_course.store.gradebook import Item, RubricChange
+from lecture_course.intake.saved_marks import (
+    GivenMark,
+    MarksFile,
+    Refusal,
+    RubricEdit,
+    SavedMark,
+    ShownScore,
+    merge_marks,
+)
+from lecture_course.store.gradebook import RubricChange, RubricItem
 
 from .gradebooks import CHECK, ESSAY, record
 
@@ -19,7 +27,7 @@ def follow(gradebook, master, points=4):
     """What every command does on opening the course."""
     gradebook.follow_hand_marks("hw", {"ann": "ann"}, None)
     with gradebook.desk("hw", {CHECK: 20, ESSAY: points}) as desk:
-        desk.take_masters({ESSAY: [Item(text, text, worth, worth) for text, worth in master.items()]})
+        desk.take_masters({ESSAY: [RubricItem(text, text, worth, worth) for text, worth in master.items()]})
         desk.rescore()
     return essay(gradebook)
 
@@ -31,9 +39,9 @@ def essay(gradebook):
 
 
 def save(gradebook, ticked=None, items=(), shown=None, at="1"):
-    marks = [SavedMark("ann", *ESSAY, "of ann", Given(), Given(frozenset(ticked)), at, shown)] if ticked else []
+    marks = [SavedMark("ann", *ESSAY, "of ann", GivenMark(), GivenMark(frozenset(ticked)), at, shown)] if ticked else []
     master = SimpleNamespace(name="hw", cell_points={CHECK: 20, ESSAY: 4})
-    return take_in(gradebook, master, [Saved(1, "hw", "bo", marks, list(items))], {"ann": "ann"})
+    return merge_marks(gradebook, master, [MarksFile(1, "hw", "bo", marks, list(items))], {"ann": "ann"})
 
 
 def marked(gradebook, master, *ticked):
@@ -98,16 +106,16 @@ def test_a_reopened_mark_is_settled_by_entering_the_same_score_in_the_formgrader
 
 def test_a_markers_own_item_changes_no_score_but_a_merged_change_of_sign_reopens(gradebook):
     marked(gradebook, DEDUCTIONS, "vague")
-    assert save(gradebook, items=[SavedItem(*ESSAY, "median", "median", 0.5, None, "2")]).reopened == 0
+    assert save(gradebook, items=[RubricEdit(*ESSAY, "median", "median", 0.5, None, "2")]).reopened == 0
     assert essay(gradebook) == (3, None)
-    assert save(gradebook, items=[SavedItem(*ESSAY, "wrong", "wrong", 2, -2, "3")]).reopened == 1
+    assert save(gradebook, items=[RubricEdit(*ESSAY, "wrong", "wrong", 2, -2, "3")]).reopened == 1
     assert essay(gradebook) == follow(gradebook, DEDUCTIONS) == (3, RubricChange.DIRECTION)
 
 
 def test_a_mark_from_a_page_that_was_shared_before_the_rubric_turned_is_reopened(gradebook):
     record(gradebook, "ann")
     follow(gradebook, WITH_BONUS)
-    taken = save(gradebook, ["vague"], shown=Shown(3, True, -1))
+    taken = save(gradebook, ["vague"], shown=ShownScore(3, True, -1))
     assert [refused.why for refused in taken.refused] == [Refusal.RECOUNTED]
     assert follow(gradebook, WITH_BONUS) == (3, RubricChange.DIRECTION)
 

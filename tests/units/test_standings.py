@@ -7,7 +7,7 @@ from lecture_course.grading.facts import Cause, Doubt, Failure
 from lecture_course.grading.result import Result, Stamp, scores_digest
 from lecture_course.intake.attempts.times import Unknown, UnknownTime
 from lecture_course.intake.attempts.unplaced import Unplaced, Why
-from lecture_course.marks.course_grade import Scheme, has_been_set
+from lecture_course.marks.course_grade import GradingScheme, has_been_set
 from lecture_course.marks.decisions import Decisions
 from lecture_course.marks.groups import Groups
 from lecture_course.marks.records import Records, Status
@@ -112,7 +112,7 @@ def test_an_assignment_counts_once_it_is_due_or_the_class_has_been_collected(han
 def test_the_course_grade_drops_the_lowest_and_waits_for_what_is_unsettled():
     categories = [Category(weight=3, items=["a", "b", "later"], drop_lowest=1), Category(weight=1, items=["exam"])]
     items = {"a": {"ann": 0.2, "bo": 1}, "b": {"ann": 0.8}, "exam": {"ann": 0.4, "bo": 1}}
-    scheme = Scheme(categories, {"A": 90, "B": 70}, items)
+    scheme = GradingScheme(categories, {"A": 90, "B": 70}, items)
     assert (scheme.percent("ann"), scheme.percent("bo")) == (70, None)
     assert [scheme.letter(percent) for percent in (95, 70, 69.99, None)] == ["A", "B", "F", ""]
 

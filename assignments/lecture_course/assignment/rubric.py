@@ -14,7 +14,7 @@ from lecture_checks.notebook.cells import Cell
 
 from ..store import files
 from ..store.course import Course
-from ..store.gradebook import Item
+from ..store.gradebook import RubricItem
 from .master import Master
 from .source import model_answers
 
@@ -27,7 +27,7 @@ ENTRY = re.compile(
 RUNS_ON = re.compile(r"#?\s{2,}(?P<text>[^\s#].*)")  # an indented line under an entry
 
 
-def split_rubric(cell: Cell) -> tuple[Cell, list[Item]]:
+def split_rubric(cell: Cell) -> tuple[Cell, list[RubricItem]]:
     """The model answer, with any rubric that is prose, and the items of one that is a list."""
     kept: list[str] = []
     entries: list[tuple[str, float]] = []
@@ -47,7 +47,7 @@ def split_rubric(cell: Cell) -> tuple[Cell, list[Item]]:
     if heading is not None and entries and HEADING.fullmatch(kept[heading]):
         del kept[heading]
     items = [
-        Item(files.digest(cell.label, text, str(number))[:10], text, points, in_master=points)
+        RubricItem(files.digest(cell.label, text, str(number))[:10], text, points, in_master=points)
         for number, (text, points) in enumerate(entries)
     ]
     return replace(cell, source="\n".join(kept).strip()), items

@@ -11,7 +11,7 @@ from ..intake import outside_marks
 from ..intake.lms import SYSTEMS
 from ..intake.lms.base import Sheet, System
 from ..intake.students.roster import Roster
-from ..marks.course_grade import Scheme, has_been_set, shares_of
+from ..marks.course_grade import GradingScheme, has_been_set, shares_of
 from ..marks.load import Classwork, load_dropped
 from ..marks.records import Status
 from ..pages.feedback import feedback_path
@@ -93,7 +93,7 @@ def _plain(course: Course, assignments: list[Classwork], with_course_grade: bool
     unweighted = [c.name for c in assignments if not any(c.name in category.items for category in categories)]
     if unweighted:
         print(f"The course grade leaves out what is in no category: {some(unweighted)}")
-    scheme = Scheme(categories, course.settings.letters, items)
+    scheme = GradingScheme(categories, course.settings.letters, items)
     if scheme.to_come():
         why = "has no work yet, or is neither due nor collected for the class"
         print(f"The course grade leaves out what {why}: {some(scheme.to_come())}")

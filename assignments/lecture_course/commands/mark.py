@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from .. import CourseError, some
-from ..intake.saved_marks import SavedMark, read_saved, take_in
+from ..intake.saved_marks import SavedMark, merge_marks, read_marks_file
 from ..marks.load import Classwork
 from ..marks.marker_shares import divide, load
 from ..pages import wording
@@ -109,9 +109,9 @@ def _share(classwork: Classwork, markers: list[str]) -> None:
 
 
 def _merge(classwork: Classwork, paths: tuple[Path, ...]) -> None:
-    saves, ready = [read_saved(path, classwork.name) for path in paths], markable(classwork)
+    saves, ready = [read_marks_file(path, classwork.name) for path in paths], markable(classwork)
     author_of = {s: author if author in ready else None for s, author in classwork.records.groups.author.items()}
-    taken = take_in(classwork.course.gradebook, classwork.master, saves, author_of)
+    taken = merge_marks(classwork.course.gradebook, classwork.master, saves, author_of)
     counts = ", ".join(f"{count} from {marker}" for marker, count in taken.applied.items()) or "none"
     print(f"New marks: {counts}. Already there: {taken.known}. Rubric items added or changed: {taken.items}.")
     if taken.reopened:

@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 
 from .. import CourseError
 from ..assignment.master import Master
-from ..store.gradebook import CellKey, Count, Desk, Gradebook, Hand, Item, Row
+from ..store.gradebook import CellKey, Count, Desk, Gradebook, Hand, Row, RubricItem
 from ..store.records import typed
 from ..store.settings import MB
 
@@ -24,7 +24,7 @@ Words = Annotated[str, StringConstraints(max_length=20_000)]
 
 
 @dataclass(frozen=True)
-class Given:
+class GivenMark:
     """What a marker gave an answer. With no items and no score, it is not marked."""
 
     items: frozenset[str] = frozenset()
@@ -32,7 +32,7 @@ class Given:
     comment: Words = ""
 
     @classmethod
-    def of(cls, hand: Hand) -> "Given":
+    def of(cls, hand: Hand) -> "GivenMark":
         comment = "" if hand.old_comment else hand.comment or ""
         if hand.reopened or hand.score is None:
             return cls(comment=comment)
@@ -40,7 +40,7 @@ class Given:
 
 
 @dataclass
-class Shown:
+class ShownScore:
     """The score that the page made of the items, and how it counted. The rubric may have changed since."""
 
     score: Number
@@ -54,14 +54,14 @@ class SavedMark:
     notebook: str
     cell: str
     answer: str  # the digest of what the marker saw
-    before: Given  # as the page found it
-    given: Given
+    before: GivenMark  # as the page found it
+    given: GivenMark
     at: str
-    shown: Shown | None = None  # for a score that is made of items
+    shown: ShownScore | None = None  # for a score that is made of items
 
 
 @dataclass
-class SavedItem:
+class RubricEdit:
     notebook: str
     cell: str
     id: str
@@ -73,15 +73,15 @@ class SavedItem:
 
 
 @dataclass
-class Saved:
+class MarksFile:
     format: int
     assignment: str
     marker: Words
     marks: list[SavedMark]
-    items: list[SavedItem]
+    items: list[RubricEdit]
 
 
-E = TypeVar("E", SavedMark, SavedItem)
+E = TypeVar("E", SavedMark, RubricEdit)
 
 
 class Refusal(StrEnum):
@@ -97,13 +97,13 @@ class Refusal(StrEnum):
 class Refused:
     why: Refusal
     marker: str
-    entry: SavedMark | SavedItem
+    entry: SavedMark | RubricEdit
     rival: str = ""  # the other marker in a conflict, if known
     rivals_score: float | None = None
 
 
 @dataclass
-class Taken:
+class MergeReport:
     applied: dict[str, int] = field(default_factory=lambda: defaultdict(int))  # marks, by marker
     known: int = 0  # marks that were there already
     items: int = 0
@@ -111,11 +111,11 @@ class Taken:
     refused: list[Refused] = field(default_factory=list)
 
 
-def read_saved(path: Path, assignment: str) -> Saved:
+def read_marks_file(path: Path, assignment: str) -> MarksFile:
     if path.stat().st_size > LARGEST_FILE:
         raise CourseError(f"{path.name} is larger than the limit of {LARGEST_FILE // MB} MB.")
     try:
-        saved = typed(Saved, json.loads(path.read_bytes()))
+        saved = typed(MarksFile, json.loads(path.read_bytes()))
     except ValueError:
         raise CourseError(
             f'{path.name} is not a whole file of marks. It should be the .json file from the "Save marks" button.'
@@ -127,16 +127,20 @@ def read_saved(path: Path, assignment: str) -> Saved:
     return saved
 
 
-def take_in(
-    gradebook: Gradebook, master: Master, saves: list[Saved], author_of: dict[str, str | None], is_live: bool = False
-) -> Taken:
+def merge_marks(
+    gradebook: Gradebook,
+    master: Master,
+    saves: list[MarksFile],
+    author_of: dict[str, str | None],
+    is_live: bool = False,
+) -> MergeReport:
     """``author_of`` says whose submission now counts for each student, or None while that is not graded.
 
     A page that ``is_live`` knows what it has stored. Anything else under its marker's name came from another tab.
     """
     authors = {author_of.get(mark.student) or "" for saved in saves for mark in saved.marks}
     is_small = len(authors) <= FEW_STUDENTS and not any(saved.items for saved in saves)
-    taken = Taken()
+    report = MergeReport()
     with gradebook.desk(master.name, master.cell_points, authors if is_small else None) as desk:
         by_item = defaultdict(list)
         by_answer = defaultdict(list)
@@ -144,19 +148,19 @@ def take_in(
             for item in saved.items:
                 by_item[item.notebook, item.cell, item.id].append((saved.marker, item))
         for rivals in by_item.values():
-            _take_item(desk, _latest_of_each(rivals), taken)
+            _take_item(desk, _latest_of_each(rivals), report)
         for saved in saves:
             for mark in saved.marks:
                 row = desk.rows.get((author_of.get(mark.student) or "", (mark.notebook, mark.cell)))
                 why = _objection(desk, mark, row, is_graded=author_of.get(mark.student, "") is not None)
                 if why:
-                    taken.refused.append(Refused(why, saved.marker, mark))
+                    report.refused.append(Refused(why, saved.marker, mark))
                 elif row:
                     by_answer[row.student, row.key].append((saved.marker, mark))
         for place, marks in by_answer.items():
-            _take_mark(desk, desk.rows[place], _latest_of_each(marks), taken, is_live)
-        taken.reopened = desk.rescore()
-    return taken
+            _take_mark(desk, desk.rows[place], _latest_of_each(marks), report, is_live)
+        report.reopened = desk.rescore()
+    return report
 
 
 def _latest_of_each(entries: list[tuple[str, E]]) -> dict[str, E]:
@@ -178,29 +182,29 @@ def _objection(desk: Desk, mark: SavedMark, row: Row | None, is_graded: bool) ->
     return None
 
 
-def _take_mark(desk: Desk, row: Row, marks: dict[str, SavedMark], taken: Taken, is_live: bool) -> None:
+def _take_mark(desk: Desk, row: Row, marks: dict[str, SavedMark], report: MergeReport, is_live: bool) -> None:
     """A marker may correct their own mark. Nobody's mark replaces another's that they have not seen."""
-    now, hand = Given.of(row.hand), row.hand
+    now, hand = GivenMark.of(row.hand), row.hand
     news = {
         marker: mark
         for marker, mark in marks.items()
         if mark.given != now and not (marker == hand.marker and mark.at <= hand.at)
     }
-    taken.known += len(marks) - len(news)
+    report.known += len(marks) - len(news)
     for marker, mark in news.items():
         others = [other for other in marks if marks[other].given != mark.given]
         may_replace = (marker == hand.marker and not is_live) or (mark.before == now and hand.at <= mark.at)
         if others:
             rivals_score = desk.score_of(row.key, _as_hand(marks[others[0]], others[0]))
-            taken.refused.append(Refused(Refusal.CONFLICT, marker, mark, others[0], rivals_score))
+            report.refused.append(Refused(Refusal.CONFLICT, marker, mark, others[0], rivals_score))
         elif not may_replace:
-            taken.refused.append(Refused(Refusal.CONFLICT, marker, mark, hand.marker, hand.score))
-        elif Given.of(row.hand) != mark.given:
+            report.refused.append(Refused(Refusal.CONFLICT, marker, mark, hand.marker, hand.score))
+        elif GivenMark.of(row.hand) != mark.given:
             desk.give(row, replace(_as_hand(mark, marker), extra=None if hand.reopened else hand.extra))
             if row.hand.reopened:
-                taken.refused.append(Refused(Refusal.RECOUNTED, marker, mark))
+                report.refused.append(Refused(Refusal.RECOUNTED, marker, mark))
             else:
-                taken.applied[marker] += 1
+                report.applied[marker] += 1
 
 
 def _as_hand(mark: SavedMark, marker: str) -> Hand:
@@ -212,7 +216,7 @@ def _as_hand(mark: SavedMark, marker: str) -> Hand:
     return hand
 
 
-def _take_item(desk: Desk, changes: dict[str, SavedItem], taken: Taken) -> None:
+def _take_item(desk: Desk, changes: dict[str, RubricEdit], report: MergeReport) -> None:
     for marker, change in changes.items():
         key: CellKey = change.notebook, change.cell
         item = next((item for item in desk.rubrics[key] if item.id == change.id), None)
@@ -220,16 +224,16 @@ def _take_item(desk: Desk, changes: dict[str, SavedItem], taken: Taken) -> None:
             continue
         others = [other for other in changes if changes[other].points != change.points]
         if key not in desk.points:
-            taken.refused.append(Refused(Refusal.GONE, marker, change))
+            report.refused.append(Refused(Refusal.GONE, marker, change))
         elif abs(change.points) > desk.points[key]:
-            taken.refused.append(Refused(Refusal.IMPOSSIBLE, marker, change))
+            report.refused.append(Refused(Refusal.IMPOSSIBLE, marker, change))
         elif others:
-            taken.refused.append(Refused(Refusal.CONFLICT, marker, change, others[0], changes[others[0]].points))
+            report.refused.append(Refused(Refusal.CONFLICT, marker, change, others[0], changes[others[0]].points))
         elif item and marker != item.marker and (item.points != change.before or item.at > change.at):
-            taken.refused.append(Refused(Refusal.CONFLICT, marker, change, item.marker, item.points))
+            report.refused.append(Refused(Refusal.CONFLICT, marker, change, item.marker, item.points))
         else:
-            known = item or Item(change.id, change.text, change.points)
+            known = item or RubricItem(change.id, change.text, change.points)
             desk.put_item(
                 key, replace(known, points=change.points, is_waived=change.is_waived, marker=marker, at=change.at)
             )
-            taken.items += 1
+            report.items += 1

@@ -22,7 +22,7 @@ MOST_WORDS = 2000  # of the class's vocabulary, for the order
 
 
 @dataclass(frozen=True)
-class Look:
+class Appearance:
     """What a marker would see in an answer."""
 
     same: str  # a digest of all that must be equal in answers that are marked as one
@@ -30,7 +30,7 @@ class Look:
     words: tuple[str, ...] = ()
 
 
-def look_of(parts: list[Cell]) -> Look:
+def appearance_of(parts: list[Cell]) -> Appearance:
     """A report is known by its printed numbers, its plotted data and its errors. Anything else, by its text."""
     outputs = [output for cell in parts for output in cell.outputs]
     printed = REPR.sub("", "\n".join(map(_printed, outputs)))
@@ -40,12 +40,12 @@ def look_of(parts: list[Cell]) -> Look:
     is_report = bool(numbers or pictures or errors) and len(labels) <= MOST_LABEL_WORDS
     words = tuple(WORD.findall(" ".join(as_typed(cell).source for cell in parts).casefold()))
     if not is_report:
-        return Look(files.digest(*(cell.words for cell in parts), printed, *pictures), words=words)
+        return Appearance(files.digest(*(cell.words for cell in parts), printed, *pictures), words=words)
     prose = [cell.words for cell in parts if not cell.is_code]
-    return Look(files.digest("report", str(len(numbers)), *pictures, *errors, *prose), tuple(numbers), words)
+    return Appearance(files.digest("report", str(len(numbers)), *pictures, *errors, *prose), tuple(numbers), words)
 
 
-def is_alike(first: Look, second: Look) -> bool:
+def is_alike(first: Appearance, second: Appearance) -> bool:
     return first.same == second.same and all(map(_agree, first.numbers, second.numbers))
 
 
@@ -65,7 +65,7 @@ def _picture(output: dict) -> str:
     return output["metadata"].get("plotted") or files.digest(*data.values())
 
 
-def group_alike(looks: dict[str, Look]) -> list[list[str]]:
+def group_alike(looks: dict[str, Appearance]) -> list[list[str]]:
     """The groups of students: the largest first, and then each one-off next to the one most like it."""
     buckets: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
     for student, look in looks.items():

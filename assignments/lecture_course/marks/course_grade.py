@@ -30,7 +30,7 @@ def shares_of(standings: dict[str, Standing], total: float) -> Shares:
 
 
 @dataclass
-class Scheme:
+class GradingScheme:
     categories: list[Category]
     letters: dict[str, float]
     items: dict[str, Shares]  # those that have marks

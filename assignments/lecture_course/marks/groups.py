@@ -27,7 +27,7 @@ class GroupDoubt:
 
 
 @dataclass
-class Claim:
+class GroupClaim:
     """What one student's submission says of their group."""
 
     partners: set[str]
@@ -42,7 +42,7 @@ class Groups:
     doubts: dict[str, GroupDoubt] = field(default_factory=dict)  # by student
 
 
-def claim_of(contents: Contents, uploader: str, finder: PeopleFinder) -> Claim:
+def read_group_claim(contents: Contents, uploader: str, finder: PeopleFinder) -> GroupClaim:
     """Find the partners: whoever is in the cell for names, or has both name and number in any other but Help."""
     partners: set[str] = set()
     for passage in contents.passages:
@@ -50,11 +50,11 @@ def claim_of(contents: Contents, uploader: str, finder: PeopleFinder) -> Claim:
             partners.update(finder.members(passage.text, uploader))
         elif passage.place is Place.CELL and finder.numbered(passage.text).keys() - {uploader}:
             partners.update(finder.search(passage.text, uploader).confirmed)
-    return Claim(partners, contents.version)
+    return GroupClaim(partners, contents.version)
 
 
 def form_groups(
-    claims: dict[str, Claim],
+    claims: dict[str, GroupClaim],
     times: dict[str, datetime | None],
     decided: list[list[str]],
     largest: int,

@@ -28,7 +28,7 @@ from ..store.course import Course
 from ..store.records import read_toml
 from . import decisions
 from .decisions import Decisions, DecisionsFile, student_called
-from .groups import claim_of, form_groups
+from .groups import form_groups, read_group_claim
 from .mentions import find_mentions
 from .records import Concern, HandedIn, Records, Standing
 from .standings import standings
@@ -144,7 +144,9 @@ def load_classwork(
     excused = listed_excusals(roster.sheets, course, assignment, master.title) - decided.overrides.keys()
     decided = decided.model_copy(update={"excused": [*decided.excused, *sorted(excused)]})
     finder, largest = PeopleFinder(roster), course.settings.group_size
-    claims = {one.uploader: claim_of(one.contents, one.uploader, finder) for one in handed_in if not one.attempt}
+    claims = {
+        one.uploader: read_group_claim(one.contents, one.uploader, finder) for one in handed_in if not one.attempt
+    }
     groups = form_groups(claims, times, decided.groups, largest, graded_before)
     records = Records(
         students=list(roster.students),

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from ..assignment.master import Master
 from ..intake.attempts.contents import Contents, Place
 from ..intake.students.roster import Roster
-from ..intake.students.search import Found, PeopleFinder, words_in
+from ..intake.students.search import PeopleFinder, PeopleFound, words_in
 from .records import HandedIn, Mentioned, Records
 
 MOST_USERS = 3  # a word that more students write is ordinary, even if it is also somebody's name, like Max or May
@@ -44,7 +44,7 @@ def _with_blanks(records: Records) -> dict[str, Contents | None]:
     return {student: own for student, own in work.items() if student not in decided and (not own or own.has_blanks)}
 
 
-def _may_be_an_author(student: str, own: Contents | None, other: Contents, found: Found, place: Place) -> bool:
+def _may_be_an_author(student: str, own: Contents | None, other: Contents, found: PeopleFound, place: Place) -> bool:
     """Any mention counts for a student with no answers. One who has some must be plainly named, and not as a helper."""
     if own is None:
         return True

@@ -18,14 +18,14 @@ Sketches = dict[str, list[int]]  # by answer
 
 
 @dataclass
-class Likeness:
+class SimilarAnswers:
     answer: str
     students: list[str]
     matches_master: bool
     texts: dict[str, str]  # of the first two
 
 
-def find_alike(classwork: Classwork) -> list[Likeness]:
+def find_alike(classwork: Classwork) -> list[SimilarAnswers]:
     solved = solved_cells(classwork.course, classwork.master)
     by_student: dict[str, Sketches] = {MASTER: {}}
     for template in classwork.master.templates:
@@ -41,11 +41,13 @@ def find_alike(classwork: Classwork) -> list[Likeness]:
         if len(members) > 1 and (first == MASTER or answer == ALL or len(members) <= canonical)
     ]
     clusters.sort(key=lambda cluster: (cluster[0] != ALL, len(cluster[1])))
-    found: list[Likeness] = []
+    found: list[SimilarAnswers] = []
     for answer, members in clusters:
         shown = members[:2] if len(found) < MOST_SHOWN else []
         texts = {student: _text(classwork, student, answer) for student in shown}
-        found.append(Likeness(answer, [student for student in members if student != MASTER], MASTER in members, texts))
+        found.append(
+            SimilarAnswers(answer, [student for student in members if student != MASTER], MASTER in members, texts)
+        )
     return found
 
 

@@ -14,11 +14,11 @@ from ..marks.records import Standing
 from ..store import files
 from . import page_digest
 from .render import render
-from .summary import Remark, Summary
+from .summary import FeedbackSummary, Remark
 
 
 @dataclass
-class ShownCell:
+class FeedbackCell:
     cell: Cell
     count: int  # of the code cells so far
     remark: Remark | None
@@ -29,7 +29,7 @@ def feedback_path(classwork: Classwork, student: str) -> Path:
     return classwork.course.feedback / student / classwork.name / f"{classwork.name}.html"
 
 
-def write_feedback(classwork: Classwork, summaries: dict[str, Summary]) -> None:
+def write_feedback(classwork: Classwork, summaries: dict[str, FeedbackSummary]) -> None:
     for student, standing in classwork.standings.items():
         path = feedback_path(classwork, student)
         if student in summaries:
@@ -40,7 +40,7 @@ def write_feedback(classwork: Classwork, summaries: dict[str, Summary]) -> None:
             path.unlink()  # its mark, or its notebook, is no longer theirs
 
 
-def _page(classwork: Classwork, standing: Standing, summary: Summary) -> str:
+def _page(classwork: Classwork, standing: Standing, summary: FeedbackSummary) -> str:
     folder = classwork.course.autograded / standing.author / classwork.name
     notebooks = {
         template.name: _shown(template, read_notebook(folder / f"{template.name}.ipynb"), summary)
@@ -53,7 +53,7 @@ def _page(classwork: Classwork, standing: Standing, summary: Summary) -> str:
     )
 
 
-def _shown(template: Template, cells: list[Cell], summary: Summary) -> list[ShownCell]:
+def _shown(template: Template, cells: list[Cell], summary: FeedbackSummary) -> list[FeedbackCell]:
     handout = {cell.label: cell for cell in template.cells}
     shown, count = [], 0
     for cell in cells:
@@ -65,7 +65,7 @@ def _shown(template: Template, cells: list[Cell], summary: Summary) -> list[Show
             outputs = _without_secrets(cell.outputs) if cell.is_test else []
             cell = replace(cell, source=handout[cell.label].source, outputs=outputs)
         is_given = cell.label in template.locked and not cell.is_graded
-        shown.append(ShownCell(cell, count, summary.remarks.get((template.name, cell.label)), is_given))
+        shown.append(FeedbackCell(cell, count, summary.remarks.get((template.name, cell.label)), is_given))
     return shown
 
 

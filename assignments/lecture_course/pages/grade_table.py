@@ -1,7 +1,7 @@
 """The marks as a plain table, for a spreadsheet."""
 
 from ..intake.students.roster import Roster
-from ..marks.course_grade import Scheme
+from ..marks.course_grade import GradingScheme
 from ..marks.load import Classwork
 from ..marks.records import Standing, Status
 from ..store.tables import as_csv, number
@@ -20,7 +20,7 @@ def standings_of_all(classwork: Classwork, roster: Roster) -> dict[str, Standing
     }
 
 
-def grade_table(roster: Roster, assignments: list[Classwork], scheme: Scheme | None) -> str:
+def grade_table(roster: Roster, assignments: list[Classwork], scheme: GradingScheme | None) -> str:
     header = ["id", "name"]
     rows = {student: [student, details.name] for student, details in roster.students.items()}
     for classwork in assignments:

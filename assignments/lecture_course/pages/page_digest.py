@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..store import files
 
-STAMP = re.compile(r"<!-- [0-9a-f]{24} -->\n")
+DIGEST_LINE = re.compile(r"<!-- [0-9a-f]{24} -->\n")
 
 
 def of(content: str) -> str:
@@ -18,4 +18,4 @@ def read(path: Path) -> str:
         return ""
     with path.open("rb") as page:
         line = page.readline(100).decode(errors="replace")
-    return line if STAMP.fullmatch(line) else ""
+    return line if DIGEST_LINE.fullmatch(line) else ""

@@ -20,7 +20,7 @@ from ..store import files
 from . import page_digest, wording
 from .copying import find_alike
 from .render import render
-from .summary import Summary
+from .summary import FeedbackSummary
 
 WHEN = "<!-- when -->"  # filled in last, so that a report in which nothing has changed keeps its date
 NO_HELP = re.compile(r"\W*(none|no|nobody|n/?a|no help)?\W*", re.IGNORECASE)
@@ -28,7 +28,7 @@ A_COPY = 0.9  # of the master's code
 
 
 @dataclass
-class Progress:
+class MarkingProgress:
     title: str
     model: Cell
     left: int = 0
@@ -36,7 +36,7 @@ class Progress:
 
 
 @dataclass
-class Failures:
+class CheckFailures:
     """Of one check or test, in submissions."""
 
     title: str
@@ -49,7 +49,7 @@ def report_path(classwork: Classwork) -> Path:
     return classwork.course.root / "reports" / f"{classwork.name}.html"
 
 
-def write_report(classwork: Classwork, summaries: dict[str, Summary]) -> None:
+def write_report(classwork: Classwork, summaries: dict[str, FeedbackSummary]) -> None:
     master, roster, standings = classwork.master, classwork.roster, classwork.standings
     marks = [standing.mark for standing in standings.values() if standing.mark is not None]
     by_author = {standing.author: standing for standing in standings.values() if standing.marks}  # a group counts once
@@ -112,10 +112,12 @@ def _attention(classwork: Classwork) -> dict[str, str]:
     return causes
 
 
-def _progress(classwork: Classwork) -> list[Progress]:
+def _progress(classwork: Classwork) -> list[MarkingProgress]:
     """Of each cell that is marked by hand, or is in doubt. A group's work counts once."""
     master, models = classwork.master, model_answers(classwork.course, classwork.master)
-    found = {key: Progress(master.title_of(key), models.get(key, cell)) for key, cell in master.graded_cells.items()}
+    found = {
+        key: MarkingProgress(master.title_of(key), models.get(key, cell)) for key, cell in master.graded_cells.items()
+    }
     to_mark = {s.author: s.marks for s in classwork.standings.values() if s.status is not Status.EXCUSED}
     for mark in (mark for marks in to_mark.values() for mark in marks):
         if mark.pending:
@@ -125,10 +127,10 @@ def _progress(classwork: Classwork) -> list[Progress]:
     return [progress for progress in found.values() if progress.left or progress.by_marker]
 
 
-def _checks(classwork: Classwork, by_author: dict[str, Standing]) -> list[Failures]:
+def _checks(classwork: Classwork, by_author: dict[str, Standing]) -> list[CheckFailures]:
     master = classwork.master
     names = {(t.name, test): check.name for t in master.templates for test, check in t.checks.items()}
-    found = {key: Failures(master.title_of(key)) for key, cell in master.graded_cells.items() if cell.is_test}
+    found = {key: CheckFailures(master.title_of(key)) for key, cell in master.graded_cells.items() if cell.is_test}
     for standing in by_author.values():
         mistakes = standing.result.mistakes if standing.result else {}
         for mark in standing.marks:

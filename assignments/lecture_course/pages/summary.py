@@ -7,7 +7,7 @@ from lecture_checks.notebook.cells import Cell
 from ..assignment.master import Master, Template
 from ..marks.load import Classwork
 from ..marks.records import Standing, Status
-from ..store.gradebook import CellKey, Comment, Item, Mark, Rubrics
+from ..store.gradebook import CellKey, Comment, Mark, RubricItem, Rubrics
 from ..store.tables import number
 from . import wording
 
@@ -22,7 +22,7 @@ class Remark:
     mark: Mark | None
     doubt: str
     fault: str  # what its check or test found
-    items_given: list[Item]  # a student sees no item of a rubric but those that apply to them
+    items_given: list[RubricItem]  # a student sees no item of a rubric but those that apply to them
     comment: Comment | None
 
     @property
@@ -40,21 +40,21 @@ class QuestionScore:
 
 
 @dataclass
-class Summary:
+class FeedbackSummary:
     name: str
     headline: list[str]
     questions: dict[str, QuestionScore] = field(default_factory=dict)
     remarks: dict[CellKey, Remark] = field(default_factory=dict)
 
 
-def summaries(classwork: Classwork) -> dict[str, Summary]:
+def summaries(classwork: Classwork) -> dict[str, FeedbackSummary]:
     """For each student whose work has been through the grader."""
     gradebook, master = classwork.course.gradebook, classwork.master
     comments, rubrics = gradebook.comments(classwork.name), gradebook.rubrics(classwork.name)
     found = {}
     for student, standing in classwork.standings.items():
         if standing.result:
-            found[student] = Summary(classwork.roster.label(student), _headline(classwork, student, standing))
+            found[student] = FeedbackSummary(classwork.roster.label(student), _headline(classwork, student, standing))
             if standing.marks:
                 _add_remarks(found[student], master, standing, comments.get(standing.author, {}), rubrics)
     return found
@@ -90,7 +90,7 @@ def _slip_days(standing: Standing, allowed: int) -> str:
 
 
 def _add_remarks(
-    summary: Summary, master: Master, standing: Standing, comments: dict[CellKey, Comment], rubrics: Rubrics
+    summary: FeedbackSummary, master: Master, standing: Standing, comments: dict[CellKey, Comment], rubrics: Rubrics
 ) -> None:
     marks, doubts = {(mark.notebook, mark.cell): mark for mark in standing.marks}, standing.doubts
     faults = standing.result.faults if standing.result else {}

@@ -23,7 +23,7 @@ MOST_NAMESAKES = 5  # a word in more names than this says nothing of who is mean
 
 
 @dataclass
-class Found:
+class PeopleFound:
     """The students that a text speaks of. Each dict gives the first line that does."""
 
     numbered: dict[str, str] = field(default_factory=dict)  # by their exact number, username or email address
@@ -99,13 +99,13 @@ class PeopleFinder:
             return members + numbers
         return members
 
-    def search(self, text: str, uploader: str = "", is_list: bool = False, is_typed: bool = True) -> Found:
+    def search(self, text: str, uploader: str = "", is_list: bool = False, is_typed: bool = True) -> PeopleFound:
         """Find everyone that the text speaks of.
 
         In a list of names, any word or number may be a student's. Text that was not typed into a notebook, such as
         an output or a data file, is searched only for exact numbers and whole names.
         """
-        lines, found = text.splitlines(), Found(self.numbered(text, is_list))
+        lines, found = text.splitlines(), PeopleFound(self.numbered(text, is_list))
         found.mentioned = dict(found.numbered)
         self._add_names(found, lines, uploader, is_list, is_typed)
         if is_typed:
@@ -126,7 +126,7 @@ class PeopleFinder:
                         found.setdefault(student, line)
         return found
 
-    def _add_names(self, found: Found, lines: list[str], uploader: str, is_list: bool, is_typed: bool) -> None:
+    def _add_names(self, found: PeopleFound, lines: list[str], uploader: str, is_list: bool, is_typed: bool) -> None:
         """Give each word to the likeliest name that holds it, so that "Ann Lee, Wei Chen" does not name Wei Lee."""
         expected = {uploader, *found.numbered}
 
@@ -163,7 +163,7 @@ class PeopleFinder:
         is_key = "@" in match[0] or self.roster.with_key("any", match[0])
         return " " if is_key else match[0]
 
-    def _add_usernames(self, found: Found, lines: list[str], words: list[list[_Word]]) -> None:
+    def _add_usernames(self, found: PeopleFound, lines: list[str], words: list[list[_Word]]) -> None:
         """Outside a list of names, a username that is only letters may be any word, so it is a mere mention."""
         for line, in_line in zip(lines, words):
             for word in in_line:
@@ -210,7 +210,7 @@ class PeopleFinder:
             return set()
         return self._resembling(word)
 
-    def _add_mistyped_numbers(self, found: Found, line: str, uploader: str) -> None:
+    def _add_mistyped_numbers(self, found: PeopleFound, line: str, uploader: str) -> None:
         """Take a number that is nobody's for that of a student whose own is missing, or else of any it resembles."""
         for number in WHOLE_NUMBER.findall(line):
             if len(number) < SHORTEST_KEY or self.roster.with_key("any", number):

@@ -97,7 +97,7 @@ function setPoints(question, group, item, points) {
 
 function addItem(question, text, points) {
   const id = [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(16)).join("");
-  const item = { id, text, html: null, points, is_waived: false, before: null };
+  const item = { id, text, points, is_waived: false, before: null };
   question.rubric.push(item);
   noteItem(question, item);
 }

@@ -14,12 +14,12 @@ from ...grading.display.sanitise import ATTACHED, ELSEWHERE
 from ...grading.facts import Kind
 from ...grading.grade_master import last_master_run
 from ...grading.submission.read_notebook import read_notebook
-from ...intake.saved_marks import Given
-from ...marks.answer_groups import Look, group_alike, is_alike, look_of
+from ...intake.saved_marks import GivenMark
+from ...marks.answer_groups import Appearance, appearance_of, group_alike, is_alike
 from ...marks.load import Classwork
 from ...marks.records import Standing
 from ...store import files
-from ...store.gradebook import CellKey, Item, Mark
+from ...store.gradebook import CellKey, Mark, RubricItem
 from .. import wording
 from ..render import cell_output, cell_source, inline
 from ..wording.marking import REOPENINGS
@@ -28,29 +28,18 @@ SOLUTION_MARK = re.compile(r"(?m)^\s*### (BEGIN|END) SOLUTION\s*$\n?|\*\*Model a
 
 
 @dataclass
-class Answer:
+class AnswerToMark:
     student: str
     work: str  # by which the page asks for their notebook
     name: str
     answer: str  # its digest
-    given: Given
+    given: GivenMark
     marker: str
     doubt: str  # the cause, if the grader could not tell, or could not run it
     automatic: float | None
     reopened: str  # why, if it is
     earlier: str  # the mark that an earlier version was given
     is_like_model: bool = False  # it prints the same numbers, and plots the same data
-
-
-@dataclass
-class RubricItem:
-    id: str
-    text: str
-    html: str
-    points: float
-    in_master: float | None
-    is_waived: bool
-    at: str
 
 
 @dataclass
@@ -62,7 +51,8 @@ class CellToMark:
     task: str  # HTML, as is the next
     model: str
     rubric: list[RubricItem]
-    groups: list[list[Answer]]
+    item_html: dict[str, str]  # the text of each rubric item, rendered, by its id
+    groups: list[list[AnswerToMark]]
 
 
 def work_id(student: str) -> str:
@@ -83,8 +73,8 @@ def stored_cells(classwork: Classwork, author: str, template: Template) -> list[
 def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[CellToMark]:
     """Without the marked answers, the result holds no mark at all."""
     master = classwork.master
-    answers: dict[CellKey, dict[str, Answer]] = {key: {} for key in master.graded_cells}
-    looks: dict[CellKey, dict[str, Look]] = {key: {} for key in master.graded_cells}
+    answers: dict[CellKey, dict[str, AnswerToMark]] = {key: {} for key in master.graded_cells}
+    looks: dict[CellKey, dict[str, Appearance]] = {key: {} for key in master.graded_cells}
     for author, standing in markable(classwork).items():
         marks = [mark for mark in standing.marks if mark.pending or (with_marked and mark.by_hand)]
         if marks and not _is_decided(classwork, author):
@@ -93,7 +83,7 @@ def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[CellToMar
                 key = mark.notebook, mark.cell
                 answers[key][author] = _answer(classwork, standing, mark, with_marked)
                 is_unique = answers[key][author].doubt or master.graded_cells[key].is_test or key not in seen
-                looks[key][author] = Look(mark.answer) if is_unique else seen[key]
+                looks[key][author] = Appearance(mark.answer) if is_unique else seen[key]
 
     models, rubrics = _models(classwork), classwork.course.gradebook.rubrics(classwork.name)
     questions = []
@@ -103,13 +93,14 @@ def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[CellToMar
             if answers.get(key):
                 groups = [[answers[key][author] for author in group] for group in group_alike(looks[key])]
                 if key in models and models[key].outputs:
-                    right = look_of([models[key]])
+                    right = appearance_of([models[key]])
                     for author, look in looks[key].items():
                         answers[key][author].is_like_model = is_alike(look, right)
                 task, model = _task_and_model(template, cell, models)
                 title = master.title_of(key)
-                rubric = [_rubric_item(item) for item in rubrics.get(key, [])]
-                questions.append(CellToMark(*key, title, cell.points, task, model, rubric, groups))
+                rubric = rubrics.get(key, [])
+                item_html: dict[str, str] = {item.id: inline(item.text) for item in rubric}
+                questions.append(CellToMark(*key, title, cell.points, task, model, rubric, item_html, groups))
     return questions
 
 
@@ -131,7 +122,7 @@ def _is_decided(classwork: Classwork, author: str) -> bool:
     return all(student in excused for student, standing in classwork.standings.items() if standing.author == author)
 
 
-def _looks(classwork: Classwork, author: str) -> dict[CellKey, Look]:
+def _looks(classwork: Classwork, author: str) -> dict[CellKey, Appearance]:
     """Of the answers that lie wholly in their own cells."""
     looks = {}
     for template in classwork.master.templates:
@@ -139,11 +130,11 @@ def _looks(classwork: Classwork, author: str) -> dict[CellKey, Look]:
         if not any(cell.id == ATTACHED and cell.metadata.get("may_hold_answers") for cell in cells):
             for cell, parts in parts_of_answers(template, cells):
                 if not cell.metadata.get(ELSEWHERE):
-                    looks[template.name, cell.label] = look_of(parts)
+                    looks[template.name, cell.label] = appearance_of(parts)
     return looks
 
 
-def _answer(classwork: Classwork, standing: Standing, mark: Mark, with_marked: bool) -> Answer:
+def _answer(classwork: Classwork, standing: Standing, mark: Mark, with_marked: bool) -> AnswerToMark:
     hand, author = mark.hand, standing.author
     doubts = standing.result.doubts if standing.result else []
     causes = [wording.failure(d.failure) for d in doubts if (d.notebook, d.cell) == (mark.notebook, mark.cell)]
@@ -154,12 +145,12 @@ def _answer(classwork: Classwork, standing: Standing, mark: Mark, with_marked: b
     if hand.reopened and with_marked:
         earlier = f"{hand.score or 0:g}, “{hand.comment}”" if hand.comment else f"{hand.score or 0:g}"
     name, cause = classwork.roster.label(author), "".join(causes)
-    return Answer(
+    return AnswerToMark(
         author,
         work_id(author),
         name,
         mark.answer,
-        Given.of(hand),
+        GivenMark.of(hand),
         hand.marker,
         cause,
         mark.auto,
@@ -178,7 +169,3 @@ def _task_and_model(template: Template, cell: Cell, models: dict[CellKey, Cell])
     model, _ = split_rubric(models.get((template.name, above[-1].label), above[-1]))
     source = cell_source(replace(model, source=SOLUTION_MARK.sub("", model.source)))
     return task, "".join([*map(cell_output, model.outputs), source])
-
-
-def _rubric_item(item: Item) -> RubricItem:
-    return RubricItem(item.id, item.text, inline(item.text), item.points, item.in_master, bool(item.is_waived), item.at)

@@ -18,7 +18,7 @@ function restore() {
     for (const item of question.rubric) item.before = item.points;
     for (const change of Object.values(kept.items).filter((change) => keyOf(change) === keyOf(question))) {
       const item = question.rubric.find((item) => item.id === change.id);
-      if (!item) question.rubric.push({ ...change, html: null });
+      if (!item) question.rubric.push({ ...change });
       else if (change.at > item.at) Object.assign(item, { points: change.points, is_waived: change.is_waived });
     }
     for (const answer of question.groups.flat()) {

@@ -11,7 +11,7 @@ from typing import Any
 from ... import CourseError
 from ...grading.display.sanitise import ATTACHED
 from ...grading.facts import NeedsAttention
-from ...intake.saved_marks import LARGEST_FILE, Saved, SavedMark, take_in
+from ...intake.saved_marks import LARGEST_FILE, MarksFile, SavedMark, merge_marks
 from ...marks.load import Classwork
 from ...store import files
 from ...store.records import as_json, typed
@@ -56,9 +56,9 @@ class MarkingServer(ThreadingHTTPServer):
 
     def save(self, body: bytes) -> Reply:
         assert self.classwork
-        saved, classwork = typed(Saved, json.loads(body)), self.classwork
+        saved, classwork = typed(MarksFile, json.loads(body)), self.classwork
         own: dict[str, str | None] = {author: author for author in self.authors.values()}
-        taken = take_in(classwork.course.gradebook, classwork.master, [saved], own, is_live=True)
+        taken = merge_marks(classwork.course.gradebook, classwork.master, [saved], own, is_live=True)
         refusals = [
             {"text": wording.refusal(refused), "is_mark": isinstance(refused.entry, SavedMark)} | as_json(refused.entry)
             for refused in taken.refused

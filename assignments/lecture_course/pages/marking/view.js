@@ -44,7 +44,7 @@ function showMark() {
   $("score").value = answer.given.score ?? "";
   $("accept").hidden = !answer.doubt || answer.automatic === null;
   $("accept").replaceChildren(key("a"), ` Accept the automatic ${number(answer.automatic ?? 0)}`);
-  $("rubric").replaceChildren(...question.rubric.map(rubricRow));
+  $("rubric").replaceChildren(...question.rubric.map((item, at) => rubricRow(item, at, question.item_html[item.id])));
   $("comments").replaceChildren(
     ...reusable.map((text, at) => element("li", {}, button(() => useComment(text), key(`⇧${at + 1}`), ` ${text}`))),
   );
@@ -56,8 +56,8 @@ function showMark() {
   showSaving();
 }
 
-function rubricRow(item, at) {
-  const text = element("span", item.html ? { innerHTML: item.html } : { textContent: item.text });
+function rubricRow(item, at, html) {
+  const text = element("span", html ? { innerHTML: html } : { textContent: item.text });
   const toggle = button(() => act(String(at + 1), item), ...(at < MOST_KEYS ? [key(at + 1), " "] : []), text);
   toggle.ariaPressed = place.answer.given.items.includes(item.id);
   const points = element("input", { value: item.points, inputMode: "decimal", ariaLabel: `Points for item ${at + 1}` });

@@ -7,7 +7,7 @@ from .book import Comment, Gradebook, Mark, Scored
 from .hand_marks import Answer, Hand, Row, RubricChange
 from .marking_transaction import Desk
 from .partners import Counted
-from .rubrics import Count, Item, Rubrics
+from .rubrics import Count, RubricItem, Rubrics
 from .schema import CellKey
 
 __all__ = [
@@ -19,7 +19,7 @@ __all__ = [
     "Desk",
     "Gradebook",
     "Hand",
-    "Item",
+    "RubricItem",
     "Mark",
     "Row",
     "RubricChange",

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from . import hand_marks
 from .hand_marks import Hand, Row, RubricChange
-from .rubrics import Count, Item, read_rubrics, with_masters_items, write_rubric
+from .rubrics import Count, RubricItem, read_rubrics, with_masters_items, write_rubric
 from .schema import CellKey
 
 
@@ -28,11 +28,11 @@ class Desk:
     def score_of(self, key: CellKey, hand: Hand) -> float | None:
         return self._scored(key, hand).score
 
-    def put_item(self, key: CellKey, item: Item) -> None:
+    def put_item(self, key: CellKey, item: RubricItem) -> None:
         items = [item if other.id == item.id else other for other in self.rubrics[key]]
         self._set_rubric(key, items if item in items else [*items, item])
 
-    def take_masters(self, masters: dict[CellKey, list[Item]]) -> None:
+    def take_masters(self, masters: dict[CellKey, list[RubricItem]]) -> None:
         for key, items in masters.items():
             self._set_rubric(key, with_masters_items(self.rubrics[key], items))
 
@@ -51,7 +51,7 @@ class Desk:
                     reopened += hand.reopened
         return reopened
 
-    def _set_rubric(self, key: CellKey, items: list[Item]) -> None:
+    def _set_rubric(self, key: CellKey, items: list[RubricItem]) -> None:
         if items != self.rubrics[key]:
             self.rubrics[key] = items
             write_rubric(self.db, self.assignment, key, items)
@@ -64,7 +64,7 @@ class Desk:
                 row.hand = replace(hand, count=Count.of(ticked, self.rubrics[row.key]))
                 hand_marks.write_row(self.db, self.assignment, row)
 
-    def _ticked(self, key: CellKey, hand: Hand) -> list[Item]:
+    def _ticked(self, key: CellKey, hand: Hand) -> list[RubricItem]:
         return [item for item in self.rubrics[key] if item.id in hand.items]
 
     def _scored(self, key: CellKey, hand: Hand) -> Hand:

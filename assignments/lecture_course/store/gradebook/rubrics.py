@@ -12,7 +12,7 @@ SAME_WORDING = 0.9  # a share of the characters: enough for a mended spelling, a
 
 
 @dataclass(frozen=True)
-class Item:
+class RubricItem:
     id: str
     text: str
     points: float
@@ -26,10 +26,10 @@ class Item:
         return self.points < 0 or self.is_waived
 
 
-Rubrics = dict[CellKey, list[Item]]
+Rubrics = dict[CellKey, list[RubricItem]]
 
 
-def counts_down(ticked: list[Item], rubric: list[Item]) -> bool:
+def counts_down(ticked: list[RubricItem], rubric: list[RubricItem]) -> bool:
     """Say whether a score starts from full marks. The master's items decide, or else the ticked ones do.
 
     So no item that another marker adds can change a score.
@@ -46,7 +46,7 @@ class Count:
     total: float  # of the items' points
 
     @classmethod
-    def of(cls, ticked: list[Item], rubric: list[Item]) -> "Count":
+    def of(cls, ticked: list[RubricItem], rubric: list[RubricItem]) -> "Count":
         return cls(counts_down(ticked, rubric), round(sum(item.points for item in ticked), DECIMALS))
 
     def score(self, points: float) -> float:
@@ -58,16 +58,16 @@ class Count:
 def read_rubrics(db: Connection, assignment: str) -> Rubrics:
     rubrics: Rubrics = defaultdict(list)
     if has_table(db, "lecture_rubric"):
-        for notebook, cell, *fields in db.execute(
+        for notebook, cell, *fields, is_waived in db.execute(
             """SELECT notebook, cell, id, text, points, in_master, marker, at, is_waived FROM lecture_rubric
             WHERE assignment = ? ORDER BY rowid""",
             [assignment],
         ):
-            rubrics[notebook, cell].append(Item(*fields))
+            rubrics[notebook, cell].append(replace(RubricItem(*fields), is_waived=bool(is_waived)))
     return rubrics
 
 
-def write_rubric(db: Connection, assignment: str, key: CellKey, items: list[Item]) -> None:
+def write_rubric(db: Connection, assignment: str, key: CellKey, items: list[RubricItem]) -> None:
     db.execute("DELETE FROM lecture_rubric WHERE assignment = ? AND notebook = ? AND cell = ?", [assignment, *key])
     db.executemany(
         "INSERT INTO lecture_rubric VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -75,7 +75,7 @@ def write_rubric(db: Connection, assignment: str, key: CellKey, items: list[Item
     )
 
 
-def with_masters_items(stored: list[Item], masters: list[Item]) -> list[Item]:
+def with_masters_items(stored: list[RubricItem], masters: list[RubricItem]) -> list[RubricItem]:
     """An item keeps its id while it is surely the same, and a marker's points until the master changes its own.
 
     Any other of the master's is dropped, which reopens the marks that have it.
@@ -96,5 +96,5 @@ def with_masters_items(stored: list[Item], masters: list[Item]) -> list[Item]:
     return merged + [item for item in stored if item.in_master is None]
 
 
-def _is_touched_up(old: Item, new: Item) -> bool:
+def _is_touched_up(old: RubricItem, new: RubricItem) -> bool:
     return old.in_master == new.points and SequenceMatcher(None, old.text, new.text).ratio() >= SAME_WORDING
