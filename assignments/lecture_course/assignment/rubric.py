@@ -28,7 +28,7 @@ RUNS_ON = re.compile(r"#?\s{2,}(?P<text>[^\s#].*)")  # an indented line under an
 
 
 def split_rubric(cell: Cell) -> tuple[Cell, list[RubricItem]]:
-    """The model answer, with any rubric that is prose, and the items of one that is a list."""
+    """Split a master's cell into its model answer and its rubric items. A rubric that is prose stays in the answer."""
     kept: list[str] = []
     entries: list[tuple[str, float]] = []
     heading, is_in_list = None, False

@@ -1,4 +1,7 @@
-"""Made-up answers: right in several styles, and wrong in typical ways. Each replaces the master's cell of that name."""
+"""Make up answers for the demo, right in several styles and wrong in typical ways.
+
+Each replaces the master's cell of that name.
+"""
 
 import json
 import re
@@ -65,7 +68,7 @@ CLASS: dict[str, dict[str, str] | None] = {
 
 
 def completed(course: Course, assignment: str, changes: dict[str, str] | None) -> bytes:
-    """The released notebook, filled in with the master's answers but for ``changes``."""
+    """Return the released notebook, filled in with the master's answers but for ``changes``."""
 
     def read(folder: Path) -> dict:
         return json.loads((folder / assignment / f"{assignment}.ipynb").read_bytes())

@@ -66,7 +66,10 @@ def build_pdf(source: Path, output: Path) -> Path:
 
 
 def serve(site: Path) -> None:
-    """A Jupyter server on loopback hands out the site, and runs cells only for a page that has its token."""
+    """Serve the built site with live cells.
+
+    A Jupyter server on loopback hands out the site, and runs cells only for a page that has its token.
+    """
     from jupyter_server.serverapp import ServerApp  # slow to import, and only --live needs it
 
     token = secrets.token_urlsafe(24)

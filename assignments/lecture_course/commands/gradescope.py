@@ -80,7 +80,10 @@ def gradescope(course: Course, assignment: str, memory_mb: int, minutes: int) ->
 
 
 def _grade_master(course: Course, master: Master, limits: Limits) -> list[CellKey]:
-    """The tests that it fails. A fault in the questions, or too low a limit, shows here and not on Gradescope."""
+    """Grade the master, and return the tests that it fails.
+
+    A fault in the questions, or too low a limit, then shows here and not on Gradescope.
+    """
     grader = Grader.of(course.root, master)
     with closing(Launcher(limits, master.imports, hidden_from(master), course.root)) as launcher:
         try:

@@ -1,4 +1,4 @@
-"""marks.csv: marks for what is no assignment, such as an exam."""
+"""Read marks.csv, which holds the marks for work that is no assignment, such as an exam."""
 
 import re
 
@@ -13,7 +13,7 @@ HEADING = re.compile(r"(?P<title>.*?)(?:/\s*(?P<most>[\d.,]+))?", re.DOTALL)  # 
 
 
 def read_outside_marks(course: Course, roster: Roster, names: list[str]) -> dict[str, dict[str, float | None]]:
-    """For each of these columns that has marks, each student's share of them, or None if excused."""
+    """Return each student's share of the points, or None if excused, for each of these columns that has marks."""
     if not names:
         return {}
     if not (course.root / FILE).exists():
@@ -38,7 +38,7 @@ def _lines_of_students(table: Table, roster: Roster) -> dict[str, int]:
 
 
 def _column(table: Table, name: str) -> tuple[int, float]:
-    """Where it is, and what it is out of: 100, unless its heading says otherwise."""
+    """Return a column's position and what it is out of: 100, unless its heading says otherwise."""
     found = []
     for at, heading in enumerate(map(HEADING.fullmatch, table.header)):
         if heading and key(heading["title"]) == key(name):

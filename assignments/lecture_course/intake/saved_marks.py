@@ -1,4 +1,7 @@
-"""Take in what the marking page saved, at once or through a marker's file. What cannot be applied is reported."""
+"""Merge what the marking page saved into the gradebook, at once or from a marker's file.
+
+What cannot be applied is reported.
+"""
 
 import json
 from collections import defaultdict
@@ -50,6 +53,8 @@ class ShownScore:
 
 @dataclass
 class SavedMark:
+    """A marker's change to the mark of one answer."""
+
     student: str
     notebook: str
     cell: str
@@ -62,6 +67,8 @@ class SavedMark:
 
 @dataclass
 class RubricEdit:
+    """A marker's request to add a rubric item or change its points. It may conflict with another marker's."""
+
     notebook: str
     cell: str
     id: str
@@ -74,6 +81,8 @@ class RubricEdit:
 
 @dataclass
 class MarksFile:
+    """The marks and rubric edits that one marker saved."""
+
     format: int
     assignment: str
     marker: Words
@@ -85,6 +94,8 @@ E = TypeVar("E", SavedMark, RubricEdit)
 
 
 class Refusal(StrEnum):
+    """Why a saved mark or rubric edit cannot be applied."""
+
     CONFLICT = auto()
     CHANGED = auto()
     UNGRADED = auto()
@@ -95,6 +106,8 @@ class Refusal(StrEnum):
 
 @dataclass
 class Refused:
+    """A saved mark or rubric edit that was not applied."""
+
     why: Refusal
     marker: str
     entry: SavedMark | RubricEdit
@@ -104,6 +117,8 @@ class Refused:
 
 @dataclass
 class MergeReport:
+    """What a merge applied, reopened and refused."""
+
     applied: dict[str, int] = field(default_factory=lambda: defaultdict(int))  # marks, by marker
     known: int = 0  # marks that were there already
     items: int = 0
@@ -112,6 +127,7 @@ class MergeReport:
 
 
 def read_marks_file(path: Path, assignment: str) -> MarksFile:
+    """Read a marker's file, and refuse one that is damaged or belongs to another assignment."""
     if path.stat().st_size > LARGEST_FILE:
         raise CourseError(f"{path.name} is larger than the limit of {LARGEST_FILE // MB} MB.")
     try:
@@ -134,7 +150,9 @@ def merge_marks(
     author_of: dict[str, str | None],
     is_live: bool = False,
 ) -> MergeReport:
-    """``author_of`` says whose submission now counts for each student, or None while that is not graded.
+    """Apply the markers' saved marks and rubric edits to the gradebook, and report what came of them.
+
+    ``author_of`` says whose submission now counts for each student, or None while that is not graded.
 
     A page that ``is_live`` knows what it has stored. Anything else under its marker's name came from another tab.
     """
@@ -164,7 +182,7 @@ def merge_marks(
 
 
 def _latest_of_each(entries: list[tuple[str, E]]) -> dict[str, E]:
-    """By marker, since one may have sent several files."""
+    """Return each marker's latest entry, since one may have sent several files."""
     return dict(sorted(entries, key=lambda entry: entry[1].at))
 
 
@@ -183,7 +201,10 @@ def _objection(desk: Desk, mark: SavedMark, row: Row | None, is_graded: bool) ->
 
 
 def _take_mark(desk: Desk, row: Row, marks: dict[str, SavedMark], report: MergeReport, is_live: bool) -> None:
-    """A marker may correct their own mark. Nobody's mark replaces another's that they have not seen."""
+    """Apply the markers' marks for one answer, unless they conflict.
+
+    A marker may correct their own mark. Nobody's mark replaces another's that they have not seen.
+    """
     now, hand = GivenMark.of(row.hand), row.hand
     news = {
         marker: mark

@@ -1,1 +1,1 @@
-"""From stored facts to marks. Only `load.py` reads files: the rest are pure functions."""
+"""Work out marks from stored facts. Only `load.py` reads files: the rest are pure functions."""

@@ -31,13 +31,13 @@ def account_for(records: Records, standings: dict[str, Standing]) -> None:
 
 
 def _people(records: Records, student: str) -> list[Concern]:
-    """Nothing disputes the student's group, and no upload with more work than theirs speaks of them."""
+    """Return any dispute over the student's group, and any mention of them in an upload with more work."""
     concern = records.groups.doubts.get(student) or records.mentions.get(student)
     return [concern] if concern else []
 
 
 def _uploads(records: Records) -> dict[str, list[Concern]]:
-    """By author: each upload of the group that does not count is known to be older, and has no further answer."""
+    """Return, by author, the group's other uploads that may be newer or hold further answers."""
     concerns: dict[str, list[Concern]] = defaultdict(list)
     for student, about_order in records.unsettled.items():
         concerns[records.author_of(student)] += about_order
@@ -60,7 +60,7 @@ def _is_ruled_out(records: Records, upload: HandedIn, author: str, grouped: set[
 
 
 def _answers(records: Records, student: str, standing: Standing) -> list[Concern]:
-    """The work could be graded, and a marker has settled each cell that the grader could not.
+    """Return why the work could not be graded, or the doubts that no marker has settled.
 
     The student's own words are accounted for while the work is graded: a blank cell whose answer may be among them
     awaits a marker, so the mark is unfinished.
@@ -80,7 +80,7 @@ def open_doubts(result: Result, marks: list[Mark]) -> list[Doubt]:
 
 
 def _hand_marks(records: Records, standing: Standing) -> list[Impossible]:
-    """Each score, and their sum, is one that the work could earn."""
+    """Return each score, or total, that the work could not have earned."""
     found = []
     given = [mark for mark in standing.marks if not mark.pending]
     for mark in given:
@@ -94,7 +94,7 @@ def _hand_marks(records: Records, standing: Standing) -> list[Impossible]:
 
 
 def _lateness(records: Records, standing: Standing) -> list[Concern]:
-    """Where lateness costs marks, the time, the deadline and the slip days are known."""
+    """Return what is unknown of the time, the deadline or the slip days, where lateness costs marks."""
     if standing.mark is None or records.due is None or not records.late_percent_per_day:
         return []
     found: list[Concern] = []

@@ -1,4 +1,4 @@
-"""Which answers a marker can mark as one, and in what order the rest are best read."""
+"""Group the answers that a marker can mark as one, and order the rest for reading."""
 
 import re
 from collections import Counter, defaultdict
@@ -31,7 +31,10 @@ class Appearance:
 
 
 def appearance_of(parts: list[Cell]) -> Appearance:
-    """A report is known by its printed numbers, its plotted data and its errors. Anything else, by its text."""
+    """Return what a marker would see in these cells.
+
+    A report is known by its printed numbers, its plotted data and its errors. Anything else, by its text.
+    """
     outputs = [output for cell in parts for output in cell.outputs]
     printed = REPR.sub("", "\n".join(map(_printed, outputs)))
     pictures = [_picture(output) for output in outputs if _picture(output)]
@@ -66,7 +69,10 @@ def _picture(output: dict) -> str:
 
 
 def group_alike(looks: dict[str, Appearance]) -> list[list[str]]:
-    """The groups of students: the largest first, and then each one-off next to the one most like it."""
+    """Group the students whose answers look alike.
+
+    The largest group comes first, and each one-off stands next to the one most like it.
+    """
     buckets: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
     for student, look in looks.items():
         buckets[look.same][look.numbers].append(student)
@@ -77,7 +83,10 @@ def group_alike(looks: dict[str, Appearance]) -> list[list[str]]:
 
 
 def _by_numbers(students_by_numbers: dict[tuple[str, ...], list[str]]) -> list[list[str]]:
-    """Each group is led by its most exact numbers, of which the others are roundings."""
+    """Group the students whose printed numbers agree.
+
+    Each group is led by its most exact numbers, of which the others are roundings.
+    """
     groups: list[tuple[tuple[str, ...], list[str]]] = []
     for numbers in sorted(students_by_numbers, key=lambda numbers: -len("".join(numbers))):
         members = next((members for lead, members in groups if all(map(_agree, lead, numbers))), None)
@@ -104,7 +113,7 @@ def _last_place(number: Decimal) -> Decimal:
 
 
 def _chain(texts: list[tuple[str, ...]]) -> list[int]:
-    """An order in which each text is followed by the nearest of the rest, by the words that tell texts apart."""
+    """Order the texts so that each is followed by the nearest of the rest, by the words that tell texts apart."""
     counts = Counter(word for text in texts for word in set(text))
     column = {word: at for at, (word, count) in enumerate(counts.most_common(MOST_WORDS)) if count > 1}
     vectors = np.zeros((len(texts), len(column)), np.float32)

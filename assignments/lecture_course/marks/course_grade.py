@@ -1,4 +1,4 @@
-"""The course grade: weighted categories of assignments and outside marks, and letters."""
+"""Work out the course grade and its letter from weighted categories of assignments and outside marks."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -31,6 +31,8 @@ def shares_of(standings: dict[str, Standing], total: float) -> Shares:
 
 @dataclass
 class GradingScheme:
+    """The weighted categories and the marks from which course grades are worked out."""
+
     categories: list[Category]
     letters: dict[str, float]
     items: dict[str, Shares]  # those that have marks
@@ -43,7 +45,7 @@ class GradingScheme:
         return [name for name in names if student not in self.items[name]]
 
     def percent(self, student: str) -> float | None:
-        """Of what has been set so far; or None, while any of the student's marks is unsettled."""
+        """Return the student's percentage of what has been set so far, or None while any mark is unsettled."""
         if self.unsettled(student):
             return None
         earned = weights = 0.0

@@ -1,4 +1,4 @@
-"""The instructor's decisions about single students, from decisions.toml."""
+"""Read the instructor's decisions about single students from decisions.toml."""
 
 from pydantic import BaseModel, ConfigDict
 
@@ -11,6 +11,8 @@ FILE = "decisions.toml"
 
 
 class Decisions(Section):
+    """The instructor's decisions for one assignment, such as groups, extensions and overrides."""
+
     excused: list[Text] = []
     extensions: dict[str, Time] = {}
     overrides: dict[str, Amount] = {}
@@ -24,7 +26,7 @@ class Decisions(Section):
         return {member for group in self.groups for member in group}
 
     def resolved(self, roster: Roster, settings: Settings) -> "Decisions":
-        """With every student named by their id, and every time in UTC."""
+        """Return a copy with every student named by their id, and every time in UTC."""
 
         def who(text: str) -> str:
             return student_called(text, roster)
@@ -40,7 +42,7 @@ class Decisions(Section):
 
 
 class DecisionsFile(BaseModel):
-    """Who has left the course, and then a table for each assignment."""
+    """The whole of decisions.toml: who has left the course, and a table for each assignment."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Decisions]

@@ -1,4 +1,4 @@
-"""Whose work counts for whom, by the people that each notebook names."""
+"""Form the groups, and so decide whose work counts for whom, from the people that each notebook names."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -12,6 +12,8 @@ Members = frozenset[str]
 
 
 class Trouble(StrEnum):
+    """Why a group cannot be formed without the instructor."""
+
     TOO_MANY = auto()
     CONFLICT = auto()
     TWO_VERSIONS = auto()
@@ -20,6 +22,8 @@ class Trouble(StrEnum):
 
 @dataclass(frozen=True)
 class GroupDoubt:
+    """A group that the instructor must settle, with the notebooks that disagree about it."""
+
     trouble: Trouble
     authors: tuple[str, ...]  # whose notebooks say so
     listed: tuple[str, ...] = ()  # the members
@@ -36,6 +40,8 @@ class GroupClaim:
 
 @dataclass
 class Groups:
+    """Whose submission counts for each student, and which groups are in doubt."""
+
     author: dict[str, str] = field(default_factory=dict)  # for each student, the one whose submission counts
     time: dict[str, datetime | None] = field(default_factory=dict)  # by author
     copies: dict[str, list[str]] = field(default_factory=dict)  # by author: all who handed that version in
@@ -43,7 +49,10 @@ class Groups:
 
 
 def read_group_claim(contents: Contents, uploader: str, finder: PeopleFinder) -> GroupClaim:
-    """Find the partners: whoever is in the cell for names, or has both name and number in any other but Help."""
+    """Return the group that an upload claims.
+
+    A partner is anyone in the cell for names, or with both name and number in any other cell but Help.
+    """
     partners: set[str] = set()
     for passage in contents.passages:
         if passage.place is Place.NAMES:
@@ -60,7 +69,10 @@ def form_groups(
     largest: int,
     graded_before: set[str],
 ) -> Groups:
-    """Where claims conflict, each who handed in is marked on their own work, and the others wait for a decision."""
+    """Form groups from the students' claims and the instructor's decisions.
+
+    Where claims conflict, each who handed in is marked on their own work, and the others wait for a decision.
+    """
     groups = Groups({student: student for student in claims}, dict(times))
     settled = {member for group in decided for member in group}
     authors_of: dict[Members, list[str]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Deadlines, and what lateness costs."""
+"""Work out how late a submission is, and what that costs."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
@@ -17,7 +17,10 @@ class UnknownSlipDays:
 
 
 def group_deadlines(extensions: dict[str, datetime], author_of: dict[str, str]) -> dict[str, datetime]:
-    """By author: one member's extension is the whole group's, and the longest counts."""
+    """Return each group's extended deadline, by author.
+
+    One member's extension is the whole group's, and the longest counts.
+    """
     deadlines: dict[str, datetime] = {}
     for student, until in extensions.items():
         author = author_of.get(student, student)
@@ -26,7 +29,10 @@ def group_deadlines(extensions: dict[str, datetime], author_of: dict[str, str]) 
 
 
 def days_late(handed_in: datetime, deadline: datetime, zone: tzinfo) -> int:
-    """Days of the course's calendar, with a part of one as a whole. A due minute includes its seconds."""
+    """Return how many days late the work is on the course's calendar, rounding a part of a day up.
+
+    A due minute includes its seconds.
+    """
     if deadline.second == 0:
         deadline += timedelta(minutes=1, microseconds=-1)
     if handed_in <= deadline:
@@ -39,4 +45,5 @@ def days_late(handed_in: datetime, deadline: datetime, zone: tzinfo) -> int:
 
 
 def penalty(mark: float, days: int, percent_per_day: float) -> float:
+    """Return the points that lateness takes off a mark, which are never more than the mark."""
     return max(mark, 0) * min(days * percent_per_day / 100, 1)

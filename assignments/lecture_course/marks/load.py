@@ -54,7 +54,7 @@ class Classwork:
 
     @cached_property
     def by_author(self) -> dict[str, Standing]:
-        """A standing for each submission that counts: its author's, or a partner's if the author was dropped."""
+        """Return a standing for each submission that counts: its author's, or a partner's if the author was dropped."""
         found: dict[str, Standing] = {}
         for student, standing in self.standings.items():
             if standing.author == student or (standing.author and standing.author not in self.standings):
@@ -62,7 +62,7 @@ class Classwork:
         return found
 
     def by_question(self, standing: Standing) -> dict[str, float]:
-        """Without the questions that are in doubt."""
+        """Return the score of each question, leaving out those that are in doubt."""
         scores: dict[str, float] = {}
         for mark in standing.marks:
             question = self.master.question_of[mark.notebook, mark.cell]
@@ -72,11 +72,12 @@ class Classwork:
 
 
 def load_roster(course: Course, assignment: str) -> Roster:
-    """With those who are known only by a folder, or to nbgrader."""
+    """Return the roster, plus the students found in `submitted/` or the gradebook."""
     return Roster.load(course).including([*course.handed_in(assignment), *course.gradebook.students()])
 
 
 def load_decisions(course: Course, assignment: str, roster: Roster) -> Decisions:
+    """Return the instructor's decisions for one assignment."""
     by_assignment = read_toml(course.root / decisions.FILE, DecisionsFile).by_assignment
     try:
         for name in by_assignment:
@@ -87,6 +88,7 @@ def load_decisions(course: Course, assignment: str, roster: Roster) -> Decisions
 
 
 def load_dropped(course: Course) -> set[str]:
+    """Return the ids of the students who have left the course."""
     listed = read_toml(course.root / decisions.FILE, DecisionsFile).dropped
     if not listed:
         return set()
@@ -99,6 +101,7 @@ def load_dropped(course: Course) -> set[str]:
 
 
 def load_stamps(course: Course, master: Master) -> dict[str, Stamp]:
+    """Return the present fingerprints of each student's submission."""
     limits = course.settings.limits
     now = conditions(limits)
     return {
@@ -117,7 +120,10 @@ def load_classwork(
     handed_in: list[HandedIn],
     slip_days_left: dict[str, int | None],
 ) -> Classwork:
-    """All but the marks, which depend on the groups that are formed here."""
+    """Gather the class's work on one assignment, and form its groups.
+
+    `load_marks` adds the marks afterwards, since they depend on the groups.
+    """
     assignment = master.name
     for student, mark in decided.overrides.items():
         if mark > master.total:
@@ -173,7 +179,10 @@ def load_classwork(
 
 
 def _without(dropped: set[str], records: Records) -> Records:
-    """Dropping a student changes nobody else's mark. So their work and extension still count for their group."""
+    """Return the records without the dropped students.
+
+    Their work and extensions still count for their groups, so nobody else's mark changes.
+    """
     author_of = records.groups.author
     still_needed = {author for student, author in author_of.items() if student not in dropped}
     gone = {student for student in dropped if author_of.get(student) not in still_needed}
@@ -187,7 +196,7 @@ def _without(dropped: set[str], records: Records) -> Records:
 
 
 def load_marks(classwork: Classwork) -> Classwork:
-    """The results and the gradebook, as they are now."""
+    """Return the classwork with the grader's results and the gradebook's marks as they are now."""
     course, records = classwork.course, classwork.records
     results = read_results(course, classwork.master, records.stamps)
     return replace(classwork, records=replace(records, results=results, marks=course.gradebook.marks(classwork.name)))
@@ -213,6 +222,6 @@ def _collected_time(
 
 
 def due_date(course: Course, assignment: str) -> datetime | None:
-    """Ours, or else nbgrader's."""
+    """Return the due date from lecture.toml, or else from nbgrader's gradebook."""
     ours = course.settings.assignment(assignment).due
     return course.settings.in_utc(ours) if ours else course.gradebook.due_date(assignment)

@@ -6,7 +6,7 @@ Share = dict[int, range]  # by question: which of its groups of answers
 
 
 def divide(sizes: list[int], markers: int) -> list[Share]:
-    """``sizes`` holds the number of groups to mark in each question."""
+    """Return each marker's share of the marking. ``sizes`` holds the number of groups to mark in each question."""
     even = sum(sizes) / markers
     whole = _by_whole_questions(sizes, markers)
     if max(map(load, whole)) <= even * (1 + EVEN_ENOUGH):

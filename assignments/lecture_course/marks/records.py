@@ -1,4 +1,6 @@
-"""All that is known of the class's work on one assignment, and where one student stands in it."""
+"""Define the data of this folder: what is known of an assignment, a student's standing, and the concerns that keep a
+mark from being final.
+"""
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -18,7 +20,7 @@ ROUNDING = 1e-9
 
 
 class Status(StrEnum):
-    """The values are the words of the exported table."""
+    """How far a student's mark is settled. The values are the words of the exported table."""
 
     GRADED = "graded"
     UNFINISHED = "marking unfinished"
@@ -119,6 +121,8 @@ class Records:
 
 @dataclass
 class Standing:
+    """One student's result in one assignment: the mark, its status, the lateness and any concerns."""
+
     status: Status
     mark: float | None = None
     author: str = ""

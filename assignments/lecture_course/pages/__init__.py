@@ -1,1 +1,1 @@
-"""What people read: feedback, the class report, exported tables, and the wording of every fact."""
+"""Write what people read: feedback, the class report, exported tables, and the wording of every fact."""

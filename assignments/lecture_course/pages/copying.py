@@ -1,4 +1,4 @@
-"""Answers that are suspiciously alike. This is evidence for a person to read: it changes no mark."""
+"""Find answers that are suspiciously alike. This is evidence for a person to read: it changes no mark."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ Sketches = dict[str, list[int]]  # by answer
 
 @dataclass
 class SimilarAnswers:
+    """Answers of several students that may have been copied."""
+
     answer: str
     students: list[str]
     matches_master: bool
@@ -52,7 +54,10 @@ def find_alike(classwork: Classwork) -> list[SimilarAnswers]:
 
 
 def _clusters(by_student: dict[str, Sketches]) -> dict[tuple[str, str], list[str]]:
-    """By answer and first member. An answer is compared only with first members who share one of its least hashes."""
+    """Return the clusters of similar answers, by answer and first member.
+
+    An answer is compared only with first members who share one of its least hashes.
+    """
     clusters = defaultdict(list)
     firsts: dict[tuple[str, int], list[str]] = defaultdict(list)
     for student, answers in by_student.items():

@@ -1,4 +1,4 @@
-"""One self-contained page for each student: their summary, and then their notebook as it was graded."""
+"""Write one self-contained page for each student: a summary, and then their notebook as it was graded."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +19,8 @@ from .summary import FeedbackSummary, Remark
 
 @dataclass
 class FeedbackCell:
+    """One cell of a notebook, as the feedback page shows it."""
+
     cell: Cell
     count: int  # of the code cells so far
     remark: Remark | None

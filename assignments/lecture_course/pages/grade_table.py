@@ -1,4 +1,4 @@
-"""The marks as a plain table, for a spreadsheet."""
+"""Lay the marks out as a plain table, for a spreadsheet."""
 
 from ..intake.students.roster import Roster
 from ..marks.course_grade import GradingScheme
@@ -11,7 +11,7 @@ BYTE_ORDER_MARK = "\ufeff"  # by which Excel knows UTF-8
 
 
 def standings_of_all(classwork: Classwork, roster: Roster) -> dict[str, Standing]:
-    """With those who are known only from other assignments."""
+    """Return every student's standing, including students who are known only from other assignments."""
     records = classwork.records
     return {
         student: classwork.standings.get(student)

@@ -1,4 +1,4 @@
-"""The marks as a file that a system imports. A mark that the system would change or skip is kept out."""
+"""Write the marks as a file that an LMS imports. A mark that the LMS would change or skip is kept out."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -37,6 +37,8 @@ class Target:
 
 @dataclass
 class ImportFile:
+    """One file of marks to upload to an LMS."""
+
     text: str
     targets: list[Target]
 

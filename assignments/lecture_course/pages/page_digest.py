@@ -1,4 +1,4 @@
-"""A page of ours begins with a digest of what it says, so that it is written again only when that changes."""
+"""Begin each page with a digest of its content, so that it is written again only when that changes."""
 
 import re
 from pathlib import Path
@@ -9,11 +9,12 @@ DIGEST_LINE = re.compile(r"<!-- [0-9a-f]{24} -->\n")
 
 
 def of(content: str) -> str:
+    """Return the first line of a page with this content."""
     return f"<!-- {files.digest(content)} -->\n"
 
 
 def read(path: Path) -> str:
-    """Empty if there is no page, or it is not ours."""
+    """Return a page's digest line, or "" if there is no page or we did not write it."""
     if not path.exists():
         return ""
     with path.open("rb") as page:

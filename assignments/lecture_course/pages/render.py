@@ -57,7 +57,7 @@ def cell_output(output: Output) -> Markup:
 
 
 def inline(source: str) -> Markup:
-    """One line of Markdown, without a paragraph around it."""
+    """Render one line of Markdown, without a paragraph around it."""
     return Markup(str(_markdown(source)).strip().removeprefix("<p>").removesuffix("</p>"))
 
 

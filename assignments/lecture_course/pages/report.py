@@ -1,4 +1,4 @@
-"""The class report: one page on how an assignment went, and on what is left to do."""
+"""Write the class report: one page on how an assignment went, and on what is left to do."""
 
 import re
 import statistics
@@ -29,6 +29,8 @@ A_COPY = 0.9  # of the master's code
 
 @dataclass
 class MarkingProgress:
+    """How far the marking of one cell has got."""
+
     title: str
     model: Cell
     left: int = 0
@@ -37,7 +39,7 @@ class MarkingProgress:
 
 @dataclass
 class CheckFailures:
-    """Of one check or test, in submissions."""
+    """How many submissions fail one check or test."""
 
     title: str
     short: int = 0
@@ -88,13 +90,13 @@ def write_report(classwork: Classwork, summaries: dict[str, FeedbackSummary]) ->
 
 
 def _bands(marks: list[float], total: float) -> list[int]:
-    """How many marks lie in each tenth of the points."""
+    """Count the marks that lie in each tenth of the points."""
     tenths = Counter(max(0, min(int(round(10 * mark / (total or 1), 9)), 9)) for mark in marks)
     return [tenths[tenth] for tenth in range(10)]
 
 
 def _means(classwork: Classwork, graded: list[Standing]) -> dict[str, tuple[float, float]]:
-    """Each question's mean and points."""
+    """Return each question's mean score and its points."""
     scores = defaultdict(list)
     for standing in graded:
         for question, score in classwork.by_question(standing).items():
@@ -113,7 +115,7 @@ def _attention(classwork: Classwork) -> dict[str, str]:
 
 
 def _progress(classwork: Classwork) -> list[MarkingProgress]:
-    """Of each cell that is marked by hand, or is in doubt. A group's work counts once."""
+    """Return the progress of each cell that is marked by hand, or is in doubt. A group's work counts once."""
     master, models = classwork.master, model_answers(classwork.course, classwork.master)
     found = {
         key: MarkingProgress(master.title_of(key), models.get(key, cell)) for key, cell in master.graded_cells.items()

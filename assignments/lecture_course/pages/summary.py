@@ -1,4 +1,4 @@
-"""What a student is told first: their mark, where marks were lost and why, and what the marker said."""
+"""Build the top of a student's feedback page: their mark, where marks were lost and why, and what the marker said."""
 
 from dataclasses import dataclass, field
 
@@ -14,7 +14,7 @@ from . import wording
 
 @dataclass
 class Remark:
-    """On one cell."""
+    """What the feedback says about one cell."""
 
     anchor: str
     title: str
@@ -33,6 +33,8 @@ class Remark:
 
 @dataclass
 class QuestionScore:
+    """A student's score on one question, summed over its cells."""
+
     anchor: str
     score: float = 0
     points: float = 0
@@ -41,6 +43,8 @@ class QuestionScore:
 
 @dataclass
 class FeedbackSummary:
+    """The top of one student's feedback page."""
+
     name: str
     headline: list[str]
     questions: dict[str, QuestionScore] = field(default_factory=dict)
@@ -48,7 +52,7 @@ class FeedbackSummary:
 
 
 def summaries(classwork: Classwork) -> dict[str, FeedbackSummary]:
-    """For each student whose work has been through the grader."""
+    """Return the summary of each student whose work has been through the grader."""
     gradebook, master = classwork.course.gradebook, classwork.master
     comments, rubrics = gradebook.comments(classwork.name), gradebook.rubrics(classwork.name)
     found = {}

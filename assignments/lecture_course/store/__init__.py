@@ -1,1 +1,1 @@
-"""What a course folder keeps, and how each kind of file is read and written."""
+"""Read and write each kind of file that a course folder keeps."""

@@ -1,4 +1,4 @@
-"""Where the book's pages and the assignments' masters are."""
+"""Locate the book's pages and the assignments' masters that come with the package."""
 
 from pathlib import Path
 

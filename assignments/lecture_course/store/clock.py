@@ -1,4 +1,4 @@
-"""Times as systems and people write them, in any language."""
+"""Parse times as LMSs and people write them, in any language."""
 
 import re
 from datetime import datetime
@@ -11,7 +11,7 @@ Key = TypeVar("Key")
 
 
 def read_time(text: str, orders: tuple[str, ...] = ("DMY", "MDY")) -> datetime | None:
-    """Return None unless the text gives a date and a time of day, and has one reading in these ``orders``."""
+    """Parse a date with a time of day. Return None unless the text has exactly one reading in these ``orders``."""
     if len(text) > LONGEST or not CLOCK.search(text):
         return None
     import dateparser  # slow to import, and most commands read no time
@@ -24,7 +24,7 @@ def read_time(text: str, orders: tuple[str, ...] = ("DMY", "MDY")) -> datetime |
 
 
 def as_stored(text: str) -> str:
-    """In ISO 8601, or else as it was written, for a person to read."""
+    """Return a time in ISO 8601, or else as it was written, for a person to read."""
     return _stored(read_time(text), text)
 
 

@@ -1,4 +1,4 @@
-"""A course folder: nbgrader's layout, as its configuration file describes it."""
+"""Open a course folder, which has nbgrader's layout as its configuration file describes it."""
 
 import contextlib
 import copy
@@ -25,6 +25,8 @@ SLOW_CELLS = 10  # how many cells that use all of nbgrader's timeout a notebook 
 
 
 class Course:
+    """A course folder, with its paths, settings and gradebook."""
+
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._import_folders = [str(self.root)]
@@ -74,7 +76,7 @@ class Course:
 
     @contextlib.contextmanager
     def scratch(self) -> Iterator["Course"]:
-        """The same masters, questions and settings. Whatever is written goes to a folder that is then removed."""
+        """Yield a course with the same masters, questions and settings, which writes to a folder that is then removed."""
         self.cache.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self.cache) as folder:
             twin = copy.copy(self)
@@ -97,7 +99,7 @@ class Course:
         return sorted({path.parent.name for path in self.source.glob("[!.]*/*.ipynb")})
 
     def assignment(self, name: str) -> str:
-        """The assignment that the user means. Tab completion may have put a folder's path around its name."""
+        """Return the assignment that the user means. Tab completion may have put a folder's path around its name."""
         return one_of(Path(name).name, self.assignments(), "assignment")
 
     def masters(self, assignment: str) -> list[Path]:
@@ -108,13 +110,13 @@ class Course:
 
 
 def _found_in(module: ModuleType) -> set[Path]:
-    """The folders of sys.path that a top-level module came from. A namespace package may have several."""
+    """Return the folders of sys.path that a top-level module came from. A namespace package may have several."""
     places = getattr(module, "__path__", None) or [getattr(module, "__file__", None)]
     return {Path(place).parent.resolve() for place in places if place}
 
 
 def _with_nbgraders_timeout(limits: settings.Limits, config: Config) -> settings.Limits:
-    """nbgrader's limit for a cell holds unless lecture.toml gives one."""
+    """Return the limits with nbgrader's time limit for a cell, unless lecture.toml gives one."""
     # The most specific comes first, as traitlets ranks them.
     sections = [parent[name] for name in ("Execute", "ExecutePreprocessor") for parent in (config.Autograde, config)]
     timeouts = [section["timeout"] for section in sections if "timeout" in section]

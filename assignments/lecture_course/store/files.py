@@ -1,4 +1,4 @@
-"""Small things to do with files."""
+"""Write, list and digest files safely."""
 
 import hashlib
 import os
@@ -20,14 +20,17 @@ def as_bytes(content: Content) -> bytes:
 
 
 def write(path: Path, content: Content) -> None:
-    """An interruption leaves the old file or the new one, never half of either."""
+    """Write a file atomically, so that an interruption leaves the old file or the new one."""
     partial = _partial(path)
     partial.write_bytes(as_bytes(content))
     os.replace(partial, path)
 
 
 def write_zip(path: Path, members: Iterable[tuple[str, Content]], comment: str = "") -> None:
-    """The same members give the same bytes. One that begins with #! can be run once it is unpacked."""
+    """Write a zip whose bytes depend only on its members.
+
+    A member that begins with #! can be run once it is unpacked.
+    """
     partial = _partial(path)
     with zipfile.ZipFile(partial, "w") as archive:
         archive.comment = comment.encode()
@@ -49,7 +52,10 @@ def is_clutter(name: str) -> bool:
 
 
 def below(folder: Path) -> dict[str, Path]:
-    """The ordinary files, by relative path. Links are left out: one could point at anything of the instructor's."""
+    """Return the ordinary files below a folder, by relative path.
+
+    Links are left out: one could point at anything of the instructor's.
+    """
     found = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_clutter(name)]

@@ -1,4 +1,4 @@
-"""The instructor's settings, from lecture.toml."""
+"""Define the instructor's settings, which are read from lecture.toml."""
 
 from datetime import UTC, datetime
 from typing import Annotated, Self
@@ -17,6 +17,8 @@ Limit = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class Limits(Section):
+    """The time, memory and disk that a submission may use."""
+
     cell_seconds: Limit = 30
     notebook_seconds: Limit = 600
     memory_mb: Limit = 2048
@@ -29,6 +31,8 @@ class Limits(Section):
 
 
 class Assignment(Section):
+    """The settings of one assignment."""
+
     due: Time | None = None
     lms_title: Text = ""
     lms_points: Limit | None = None
@@ -37,6 +41,8 @@ class Assignment(Section):
 
 
 class Category(Section):
+    """A weighted part of the course grade."""
+
     name: Text = ""
     weight: Amount = 0
     items: list[Text] = []
@@ -50,6 +56,8 @@ class Category(Section):
 
 
 class Settings(Section):
+    """The whole of lecture.toml."""
+
     name: Text = ""
     book_url: Text = ""
     timezone: Text = ""
@@ -80,7 +88,7 @@ class Settings(Section):
         return self.assignments.get(name, Assignment())
 
     def in_utc(self, time: datetime) -> datetime:
-        """A time without an offset is on the course's clock."""
+        """Convert a time to UTC. A time without an offset is on the course's clock."""
         if time.tzinfo:
             return time.astimezone(UTC)
         if not self.zone:
@@ -92,5 +100,5 @@ class Settings(Section):
 
 
 def is_one_moment(time: datetime) -> bool:
-    """When the clocks change, an hour comes twice or not at all."""
+    """Return whether a local time happens exactly once. When the clocks change, an hour comes twice or not at all."""
     return time.replace(fold=0).utcoffset() == time.replace(fold=1).utcoffset()

@@ -1,4 +1,4 @@
-"""Tables as spreadsheets save them, and as they should open them."""
+"""Read tables as spreadsheets save them, and write tables that spreadsheets open safely."""
 
 import csv
 import io
@@ -21,12 +21,14 @@ def key(heading: str) -> str:
 
 @dataclass
 class Table:
+    """A table that has been read from a file."""
+
     name: str
     header: list[str]
     rows: dict[int, list[str]]  # by line number, each as long as the header
 
     def column(self, *headings: str) -> int | None:
-        """The first of these that the table has, in any case and spacing."""
+        """Return the position of the first of these headings that the table has, in any case and spacing."""
         keys = [key(heading) for heading in self.header]
         for heading in headings:
             if key(heading) in keys:
@@ -48,7 +50,10 @@ def decoded(content: bytes, legacy: str = "windows-1252") -> str:
 
 
 def read_table(path: Path, recognised: Callable[[Table], bool], needs: str) -> Table:
-    """The header is the first row that is ``recognised``, under whichever separator makes it widest."""
+    """Read a table from a file.
+
+    The header is the first row that is ``recognised``, under whichever separator makes it widest.
+    """
     if path.stat().st_size > LARGEST_MB * MB:
         raise CourseError(f"{path.name} is larger than the limit of {LARGEST_MB} MB.")
     text = decoded(path.read_bytes())
@@ -89,7 +94,7 @@ def _table(name: str, header: list[str], rows: list[tuple[int, list[str]]]) -> T
 
 
 def amount(text: str) -> float | None:
-    """A mark, written with a decimal point or comma. If it has both, the first sets off thousands."""
+    """Parse a mark written with a decimal point or comma. If it has both, the first sets off thousands."""
     text = text.strip().removesuffix("%").strip()
     grouped = re.fullmatch(r"\d{1,3}([., '\u00a0\u202f])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", text)
     if grouped:
@@ -100,7 +105,9 @@ def amount(text: str) -> float | None:
 
 
 def trimmed_amount(text: str) -> float | None:
-    """From a system that writes no zeros at the end of a fraction, so that 1,000 and 1.000 are both a thousand."""
+    """Parse a mark from an LMS that writes no zeros at the end of a fraction, so that 1,000 and 1.000 are both a
+    thousand.
+    """
     if re.fullmatch(r"[1-9]\d{0,2}(([,\s]\d{3})+|\.\d\d0)", text):
         return float(re.sub(r"\D", "", text))
     return amount(text)
@@ -111,7 +118,10 @@ def number(value: float | None) -> str:
 
 
 def as_csv(rows: Iterable[Iterable[str]], quote_all: bool = False) -> str:
-    """A cell that a spreadsheet would take for a formula gets an apostrophe, which keeps it text."""
+    """Return the rows as CSV.
+
+    A cell that a spreadsheet would take for a formula gets an apostrophe, which keeps it text.
+    """
     buffer = io.StringIO()
     csv.writer(buffer, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(
         ["'" + cell if FORMULA.match(cell) else cell for cell in row] for row in rows

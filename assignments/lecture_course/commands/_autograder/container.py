@@ -1,4 +1,4 @@
-"""The memory and time that Gradescope gives one submission."""
+"""Fit the course's limits to the memory and time that Gradescope gives one submission."""
 
 from dataclasses import dataclass
 
@@ -13,12 +13,14 @@ CORES = 0.5  # of the default container. A larger one only finishes sooner.
 
 @dataclass(frozen=True)
 class Container:
+    """The resources of the container in which Gradescope runs the autograder."""
+
     memory_mb: int = 768
     minutes: int = 10
 
     @property
     def seconds(self) -> int:
-        """By the clock, until the autograder gives up."""
+        """Return the seconds, by the clock, until the autograder gives up."""
         return 60 * self.minutes - SECONDS_TO_STOP
 
     def fit(self, limits: Limits) -> Limits:

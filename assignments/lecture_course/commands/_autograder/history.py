@@ -1,4 +1,4 @@
-"""What Gradescope's submission_metadata.json says of an upload's owners, and of their earlier uploads."""
+"""Read an upload's owners and their earlier uploads from Gradescope's submission_metadata.json."""
 
 import json
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ ANSWERED = "answered"  # our key in a result's extra_data
 
 @dataclass
 class History:
+    """The owners of an upload, and what they uploaded before."""
+
     owners: list[str] = field(default_factory=list)
     scores: dict[str, float] = field(default_factory=dict)  # by the time of each earlier upload
     # When each cell was last answered. Gradescope passes on only the last results, so each run hands this to the next.

@@ -1,4 +1,4 @@
-"""Gradescope's results.json, and who sees each part of it.
+"""Build Gradescope's results.json, and decide who sees each part of it.
 
 Students see the top-level `output` at once, whatever the visibility. So it tells only what was known before any of
 their code ran. Otherwise, handing in again and again would reveal the private cases.

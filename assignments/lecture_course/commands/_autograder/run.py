@@ -1,4 +1,4 @@
-"""What `run_autograder` runs: grade submission/, and write results/results.json."""
+"""Grade submission/ and write results/results.json. Gradescope's `run_autograder` runs this module."""
 
 import json
 import sys

@@ -1,1 +1,1 @@
-"""The attempts that have been collected: which one counts, when it came, and what it holds."""
+"""Keep track of the collected attempts: which one counts, when it came, and what it holds."""

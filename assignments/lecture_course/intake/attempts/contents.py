@@ -1,4 +1,4 @@
-"""What an upload holds: the texts in which people may be named, and how far each answer has got."""
+"""Read what an upload holds: the texts in which people may be named, and how far each answer has got."""
 
 import contextlib
 import io
@@ -39,6 +39,8 @@ PLACEHOLDER = re.compile(
 
 
 class Place(StrEnum):
+    """The kind of place in an upload where a text was found."""
+
     NAMES = auto()  # the cell for names, and the text cells just below it
     HELP = auto()
     CELL = auto()  # any other that the student wrote
@@ -48,6 +50,8 @@ class Place(StrEnum):
 
 @dataclass
 class Passage:
+    """One text of an upload, and where it was found."""
+
     place: Place
     file: str
     text: str
@@ -57,6 +61,8 @@ class Passage:
 
 
 class Progress(IntEnum):
+    """How far an answer has got."""
+
     BLANK = 0
     STARTED = 1  # only a placeholder is written, such as `return 0`, or the stub still raises
     ANSWERED = 2
@@ -64,6 +70,8 @@ class Progress(IntEnum):
 
 @dataclass
 class Contents:
+    """The texts of one upload, and the state of its answers."""
+
     passages: list[Passage] = field(default_factory=list)
     progress: dict[str, Progress] = field(default_factory=dict)  # by answer; empty if no notebook can be read
     attached: list[str] = field(default_factory=list)  # files beside the notebook that are the student's own

@@ -11,7 +11,10 @@ from .index import Attempt, Index, folder_of, save_index
 
 
 def place_attempts(course: Course, assignment: str, index: Index, chosen: dict[str, int], restore: bool) -> list[str]:
-    """Returns the students whose folder changed. With ``restore``, one that has been removed is put back."""
+    """Copy the attempts that count to submitted/, and return the students whose folder changed.
+
+    With ``restore``, a folder that has been removed is put back.
+    """
     counting, changed = index.counting(chosen), []
     try:
         for student in index.attempts:

@@ -1,4 +1,4 @@
-"""When each attempt came in: by the instructor's table, by its name in the download, or by the system's class list."""
+"""Find when each attempt came in, from the instructor's table, its name in the download, or the LMS's class list."""
 
 import contextlib
 from dataclasses import dataclass
@@ -31,6 +31,8 @@ SYSTEM_ID_HEADINGS = ["sis user id", "sis login id", "user id", "canvas user id"
 
 
 class Unknown(StrEnum):
+    """Why the time of an attempt or an extension is not known."""
+
     LATE = auto()  # the system says so, and not by how much
     UNREADABLE = auto()
     OTHER_UPLOAD = auto()  # the class list was not saved with the download
@@ -41,12 +43,17 @@ class Unknown(StrEnum):
 
 @dataclass(frozen=True)
 class UnknownTime:
+    """A time that is not known, with the reason."""
+
     why: Unknown
     text: str = ""
 
 
 def time_of(attempt: Attempt, listed_now: str | None, settings: Settings) -> datetime | UnknownTime | None:
-    """In UTC. ``listed_now`` is what the class list says of this attempt, if it gives times at all."""
+    """Return when an attempt came in, in UTC, or why that is unknown.
+
+    ``listed_now`` is what the class list says of this attempt, if it gives times at all.
+    """
     if attempt.told:
         return _in_utc(attempt.told, settings)
     if attempt.time:
@@ -81,7 +88,7 @@ def _in_utc(stored: str, settings: Settings) -> datetime | UnknownTime:
 
 
 def listed_times(index: Index, roster: Roster) -> dict[str, str] | None:
-    """By student, from this assignment's own class list. None if there is none that gives times."""
+    """Return each student's time in this assignment's own class list, or None if no such list gives times."""
     sheet = own_sheet(roster.sheets, index.participants)
     return sheet.times if sheet and sheet.times else None
 
@@ -115,7 +122,7 @@ def follow_listed_times(index: Index, roster: Roster) -> bool:
 
 
 def read_times(path: Path, roster: Roster) -> dict[str, str]:
-    """Each student's latest, from a table of ids and times."""
+    """Return each student's latest time in a table of ids and times."""
     table = read_table(path, _has_times, "a column of ids and one of times, such as `id` and `submitted at`")
     when = table.getter(*TIME_HEADINGS)
     times: dict[str, str] = {}

@@ -1,1 +1,1 @@
-"""From an LMS's bulk download to each student's attempts."""
+"""Turn an LMS's bulk download into each student's attempts."""

@@ -1,4 +1,7 @@
-"""The files in a bulk download: a zip or a folder. No name that leaves here can point outside its folder."""
+"""Read the files of a bulk download, which is a zip or a folder.
+
+No name that leaves here can point outside its folder.
+"""
 
 import io
 import re
@@ -23,12 +26,16 @@ DECLARES_UTF8 = 0x800  # a flag of a zip's member
 
 
 class Member(NamedTuple):
+    """One file in a download."""
+
     size: int
     read: Callable[[], bytes]
     dated: str = ""  # the file's own date, and then its zip's; these sort as text
 
 
 class Download:
+    """A bulk download, opened for reading."""
+
     def __init__(self, path: Path, limits: Limits) -> None:
         self.limits, self.name = limits, path.name
         self.room = limits.download_mb * MB
@@ -52,7 +59,10 @@ class Download:
         return files.digest(repr([(path, member.size) for path, member in self.members.items()]))
 
     def unpack(self, paths: dict[str, str]) -> dict[str, bytes]:
-        """One attempt's files, given their paths by name. A zip among them, such as the hand-out's, is opened."""
+        """Return one attempt's files, given their paths by name.
+
+        A zip among them, such as the hand-out's, is opened.
+        """
         members = {name: self.members[path] for name, path in paths.items()}
         try:
             for _ in range(DEEPEST_ZIP):
@@ -70,7 +80,7 @@ class Download:
             raise Unusable(Why.CANNOT_UNPACK, str(error)) from None
 
     def _open_zip(self, members: dict[str, Member], name: str) -> None:
-        """Put its files in its place, without a folder that encloses them all."""
+        """Replace a zip with its files, without a folder that encloses them all."""
         inner = self._in_zip(zipfile.ZipFile(io.BytesIO(members.pop(name).read())))
         tops = {"".join(path.partition("/")[:2]) for path in inner}
         top = tops.pop() if len(tops) == 1 else ""

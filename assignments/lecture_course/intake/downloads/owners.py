@@ -1,4 +1,4 @@
-"""Whose each file of a download is. Between two students, nothing here guesses."""
+"""Find whose each file of a download is. Between two students, nothing here guesses."""
 
 import contextlib
 from collections import Counter
@@ -20,7 +20,7 @@ from .recognise import meant_by
 
 @dataclass
 class Owners:
-    """Both are by the download's name for an owner."""
+    """The owners who were matched to a student and those who were not, by the download's name for each."""
 
     students: dict[str, str] = field(default_factory=dict)
     unplaced: dict[str, Unplaced] = field(default_factory=dict)
@@ -36,7 +36,10 @@ class Texts(NamedTuple):
 def find_owners(
     download: Download, by_owner: dict[str, list[Upload]], roster: Roster, decided: dict[str, str], from_system: bool
 ) -> Owners:
-    """``decided`` is the instructor's word on files and folders."""
+    """Match each owner in a download to a student.
+
+    ``decided`` holds the instructor's decisions on files and folders.
+    """
     decided_for = {owner: _names(uploads) & decided.keys() for owner, uploads in by_owner.items()}
     for name, count in Counter(name for names in decided_for.values() for name in names).items():
         if count > 1:
@@ -98,13 +101,13 @@ def _is_no_persons(upload: Upload, roster: Roster) -> bool:
 
 
 def _is_a_strangers(upload: Upload, roster: Roster) -> bool:
-    """It has a system's own id. The roster knows such ids, but not this one."""
+    """Return whether the upload has an LMS id of a kind that the roster knows, but is not on the roster."""
     kinds = upload.keys.keys() - set(PUBLIC_KEYS)
     return any(kinds & student.keys.keys() for student in roster.students.values())
 
 
 def _by_name(name: str, roster: Roster) -> list[str]:
-    """A team's name or a number may stand before it, with a hyphen."""
+    """Return the students who have this name. A team's name or a number may stand before it, with a hyphen."""
     parts = name.split("-")
     for start in range(len(parts)):
         students = roster.named("-".join(parts[start:]))
@@ -139,5 +142,5 @@ def _suspects(texts: Texts, finder: PeopleFinder) -> list[str]:
 
 
 def _names(uploads: list[Upload]) -> set[str]:
-    """A decision may name a file's path, its name or its folder."""
+    """Return what a decision may call these files: their paths, names and folders."""
     return {name for upload in uploads for name in (upload.path, *upload.path.split("/"))}

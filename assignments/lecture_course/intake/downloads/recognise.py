@@ -1,4 +1,4 @@
-"""Which system a download is from, and which of its files are students' work."""
+"""Recognise which LMS a download is from, and which of its files are students' work."""
 
 import re
 
@@ -12,7 +12,7 @@ LONGEST_NAME = 5  # words
 
 
 def recognise(paths: list[str], roster: Roster, assignment: str, others: list[str]) -> tuple[str, list[Upload]]:
-    """The system in whose way most of the work is named, or "" for a plain folder, and the files to take."""
+    """Return the LMS whose naming most of the work follows, or "" for a plain folder, and the files to take."""
     named = {name: _named_by(name, paths, roster) for name in SYSTEMS}
     system = max(named, key=lambda name: (len(named[name]), not SYSTEMS[name].loose_names))
     if named[system] and 2 * len(named[system]) >= sum(bool(WORK.search(path)) for path in paths):
@@ -25,7 +25,10 @@ def recognise(paths: list[str], roster: Roster, assignment: str, others: list[st
 
 
 def _strays(paths: list[str], named: list[Upload]) -> list[Upload]:
-    """Work that somebody has put in the download by hand. It is placed by the names in it, or else listed."""
+    """Return the work that somebody has put in the download by hand.
+
+    It is placed by the names in it, or else listed.
+    """
     taken = {upload.path for upload in named}
     work = [path for path in paths if WORK.search(path) and path not in taken]
     return [Upload(path, path, path.rpartition("/")[2], is_stray=True) for path in work]
@@ -43,7 +46,7 @@ def _named_by(system: str, paths: list[str], roster: Roster) -> list[Upload]:
 
 
 def meant_by(name: str, roster: Roster) -> list[str]:
-    """The students that a file's or a folder's name could mean: by id, by an id within it, or by their name."""
+    """Return the students that a file's or a folder's name could mean: by id, by an id within it, or by their name."""
     whole = roster.find(name)
     if whole:
         return [whole]

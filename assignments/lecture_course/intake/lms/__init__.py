@@ -1,4 +1,7 @@
-"""Learning management systems. Each module here that has a ``SYSTEM`` is one, under the module's name."""
+"""List the learning management systems (LMSs).
+
+Each module here that has a ``SYSTEM`` is one, under the module's name.
+"""
 
 import importlib
 import pkgutil

@@ -1,4 +1,4 @@
-"""What a system's module provides, and the data that passes through it."""
+"""Define what an LMS's module provides, and the data that passes through it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -82,7 +82,10 @@ def holds_in(table: Table, line: int, columns: list[Column]) -> dict[str, Hold]:
 
 
 def own_sheet(sheets: list[Sheet], participants: list[str]) -> Sheet | None:
-    """The class list of the assignment whose downloads had these ids, or else these teams. Of equals, the newest."""
+    """Return the class list of the assignment whose downloads had these ids, or else these teams.
+
+    Of equals, the newest is taken.
+    """
 
     def shared(sheet: Sheet) -> tuple[int, int]:
         cells = {key(cell) for row in sheet.rows.values() for cell in row.values()}
@@ -123,6 +126,8 @@ class Entry(NamedTuple):
 
 
 class System(ABC):
+    """The base class of an LMS, which reads its exports and downloads and writes its import files."""
+
     name: str  # as people write it
     excused = ""  # what its import file takes for an excused student, if anything
     feedback_upload = ""  # where it takes a zip of feedback, if anywhere
@@ -139,18 +144,21 @@ class System(ABC):
 
     @abstractmethod
     def read_export(self, table: Table) -> tuple[Sheet, list[Person]]:
-        """The export's columns, and its students. ``people`` reads those."""
+        """Return a gradebook export's columns and its students. `people` helps to read the students."""
 
     @abstractmethod
     def uploads(self, paths: list[str], known: set[str]) -> Iterable[Upload]:
-        """The files that are named in the system's way. ``known`` holds the class's keys of the kind ``file_key``."""
+        """Return the files that are named in this LMS's way.
+
+        ``known`` holds the class's keys of the kind ``file_key``.
+        """
 
     @abstractmethod
     def import_file(self, sheet: Sheet, columns: list[Column], entries: dict[str, list[Entry]]) -> str:
-        """``entries`` holds each student's cells, one for each column."""
+        """Return the text of the import file. ``entries`` holds each student's cells, one for each column."""
 
     def sheet_for(self, sheets: list[Sheet], participants: dict[str, list[str]]) -> Sheet:
-        """Which of its exports to fill in, given each assignment's participants in its downloads."""
+        """Choose which export to fill in, given each assignment's participants in its downloads."""
         if not sheets:
             raise CourseError(
                 f"the import file repeats the system's own ids. First run `lecture roster` on {self.name}'s gradebook"
@@ -171,18 +179,18 @@ class System(ABC):
         return {}
 
     def feedback_name(self, return_as: str, file: str) -> str:
-        """Its path in the zip for the bulk upload."""
+        """Return a feedback file's path in the zip for the bulk upload."""
         return f"{return_as}/{file}"
 
     def return_without_upload(self, sheet: Sheet, student: str) -> str:
-        """A ``return_as`` for someone whose partner handed in, if the system takes feedback for them."""
+        """Return a ``return_as`` for someone whose partner handed in, if the LMS takes feedback for them."""
         return ""
 
     def cell(self, entry: Entry) -> str:
         return self.excused if entry.excused else number(entry.mark)
 
     def body(self, sheet: Sheet, entries: dict[str, list[Entry]]) -> list[list[str]]:
-        """For each student, the identity columns and then the marks."""
+        """Return a row for each student: the identity columns and then the marks."""
         return [
             [*(sheet.rows[student].get(heading, "") for heading in sheet.identity), *map(self.cell, cells)]
             for student, cells in entries.items()
@@ -190,13 +198,13 @@ class System(ABC):
 
 
 def tails(path: str) -> Iterator[str]:
-    """The path, and what is left of it without each enclosing folder."""
+    """Yield the path, and what is left of it without each enclosing folder."""
     parts = path.split("/")
     return ("/".join(parts[start:]) for start in range(len(parts)))
 
 
 def people(table: Table, identity: list[str], name: list[str], **keys: str) -> list[Person]:
-    """``name`` and ``keys`` give the headings that hold each."""
+    """Read the people of a class list. ``name`` and ``keys`` give the headings that hold each."""
     cell = {heading: table.getter(heading) for heading in [*identity, *name, *keys.values()]}
     return [
         Person(

@@ -1,4 +1,4 @@
-"""Blackboard. Its file names carry a time, without a zone."""
+"""Read and write Blackboard's files. Its file names carry a time, without a zone."""
 
 import re
 from collections import Counter
@@ -55,7 +55,10 @@ class Blackboard(System):
 
 
 def _title_prefix(names: set[str], usernames: set[str]) -> str:
-    """Both the assignment's title and a username may hold underscores. The title is what most names begin with."""
+    """Return the assignment's title, as what most file names begin with.
+
+    Both the title and a username may hold underscores.
+    """
     prefixes: Counter[str] = Counter()
     for name in names:
         for underscore in re.finditer("_", name):

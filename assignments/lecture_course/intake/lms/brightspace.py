@@ -1,4 +1,7 @@
-"""Brightspace. Its file names carry a name and a time without a zone, and an id that its gradebook export lacks."""
+"""Read and write Brightspace's files.
+
+Its file names carry a name, a time without a zone, and an id that its gradebook export lacks.
+"""
 
 import re
 from collections.abc import Iterator
@@ -52,7 +55,7 @@ class Brightspace(System):
             yield upload
 
     def feedback_name(self, return_as: str, file: str) -> str:
-        """In a folder only if the download had folders."""
+        """Return a feedback file's path in the zip, which is in a folder only if the download had folders."""
         return return_as + file if return_as.endswith(" - ") else super().feedback_name(return_as, file)
 
     def import_file(self, sheet: Sheet, columns: list[Column], entries: dict[str, list[Entry]]) -> str:

@@ -1,4 +1,4 @@
-"""Canvas. Its file names carry no time, only a number that grows."""
+"""Read and write Canvas's files. Its file names carry no time, only a number that grows."""
 
 import re
 from collections import defaultdict
@@ -73,7 +73,10 @@ class Canvas(System):
 
 
 def _upload(path: str, known: set[str]) -> Upload | None:
-    """A group's name and the student's own file name may both hold numbers, so the ids are found by the roster."""
+    """Parse a file's name, or return None if Canvas did not make it.
+
+    A group's name and the student's own file name may both hold numbers, so the ids are found by the roster.
+    """
     name = path.rpartition("/")[2]
     anonymous = ANONYMOUS.fullmatch(name)
     readings = [anonymous] if anonymous else list(AFTER_NAME.finditer(name))
@@ -95,7 +98,10 @@ def _upload(path: str, known: set[str]) -> Upload | None:
 
 
 def _restore_names(uploads: list[Upload]) -> None:
-    """Files that differ only in their numbers keep them, unless they are versions of one notebook."""
+    """Take Canvas's numbers off the files' names.
+
+    Files that differ only in their numbers keep them, unless they are versions of one notebook.
+    """
     by_plain_name = defaultdict(list)
     for upload in uploads:
         by_plain_name[REPEAT.sub("", upload.original)].append(upload)
@@ -114,7 +120,10 @@ def _points_possible(table: Table) -> list[str]:
 
 
 def _is_student(person: Person) -> bool:
-    """The rows of points and posting policies have no ID, and Student View's made-up student no number."""
+    """Return whether a row is a real student's.
+
+    The rows of points and posting policies have no ID, and Student View's made-up student no number.
+    """
     is_made_up = not person.keys["number"] and key(person.name) in ("studenttest", "teststudent")
     return bool(person.keys["canvas"]) and not is_made_up
 

@@ -1,4 +1,4 @@
-"""Which column of a system's gradebook is an assignment's."""
+"""Find an assignment's column in an LMS's gradebook."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Moodle: the gradebook's export, or one assignment's grading worksheet. Its file names carry no time."""
+"""Read and write Moodle's gradebook export and grading worksheets. Its file names carry no time."""
 
 import re
 from collections.abc import Iterator
@@ -64,7 +64,7 @@ class Moodle(System):
         return _folder("Participant", numbers[-1]) if numbers else ""
 
     def sheet_for(self, sheets: list[Sheet], participants: dict[str, list[str]]) -> Sheet:
-        """The assignment's own worksheet, or else the gradebook."""
+        """Return the assignment's own worksheet, or else the gradebook export."""
         (assignment, numbers), *others = participants.items()
         own = None if others else own_sheet(sheets, numbers)
         gradebooks = [sheet for sheet in sheets if not sheet.participants]
@@ -98,12 +98,15 @@ class Moodle(System):
 
 
 def _folder(name: str, participant: str) -> str:
-    """Moodle takes what follows the first underscore for the id."""
+    """Return the name of a participant's feedback folder. Moodle takes what follows the first underscore for the id."""
     return f"{name.replace('_', ' ')}_{participant}_assignsubmission_file_"
 
 
 def _filled_worksheet(sheet: Sheet, marks: dict[str, str]) -> str:
-    """Without the comments, which would replace newer ones. Moodle skips a mark that is dated before its own."""
+    """Return the worksheet with the marks filled in.
+
+    The comments are left out, since they would replace newer ones. Moodle skips a mark that is dated before its own.
+    """
     cells = [[row.get(heading, "") for heading in sheet.identity] for row in sheet.rows.values()]
     grade = sheet.columns[0].heading
     times = _time_columns(Table("", sheet.identity, dict(enumerate(cells))), sheet.identity.index(grade))
@@ -119,7 +122,7 @@ def _filled_worksheet(sheet: Sheet, marks: dict[str, str]) -> str:
 
 
 def _heading(table: Table, translations: list[str]) -> str:
-    """As the table writes it, or in English if it has none of them."""
+    """Return a heading as the table writes it, or in English if it has none of the translations."""
     at = table.column(*translations)
     return translations[0] if at is None else table.header[at]
 
@@ -134,7 +137,10 @@ def _email_heading(table: Table) -> str:
 
 
 def _grade_column(table: Table) -> int | None:
-    """Where a worksheet keeps the grade. In another language, it is before the maximum, which is the same for all."""
+    """Find the worksheet's column for the grade.
+
+    In another language, it is before the maximum, which is the same for all.
+    """
     if table.has("Identifier", "Grade"):
         return table.column("Grade")
     rows = [row for row in table.rows.values() if PARTICIPANT.fullmatch(row[0])]
@@ -148,7 +154,10 @@ def _grade_column(table: Table) -> int | None:
 
 
 def _time_columns(table: Table, grade: int) -> tuple[int, int] | None:
-    """When the work, and when its mark, last changed. In another language, the first two of times after the grade."""
+    """Find the columns for when the work and its mark last changed.
+
+    In another language, they are the first two columns of times after the grade.
+    """
     submitted, marked = table.column("Last modified (submission)"), table.column("Last modified (grade)")
     if submitted is not None and marked is not None:
         return submitted, marked

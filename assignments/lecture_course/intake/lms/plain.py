@@ -1,4 +1,4 @@
-"""No system: a class list made by hand, and a folder with a file or a folder for each student."""
+"""Read work that came through no LMS: a class list made by hand, and a file or a folder for each student."""
 
 from collections.abc import Callable, Iterator
 
@@ -30,7 +30,10 @@ def people(table: Table) -> list[Person]:
 def uploads(
     paths: list[str], assignment: str, others: list[str], is_student: Callable[[str], bool]
 ) -> Iterator[Upload]:
-    """``others`` are the course's other assignments, whose folders are passed over."""
+    """Yield the students' files in a plain folder.
+
+    ``others`` are the course's other assignments, whose folders are passed over.
+    """
     split = [path.split("/") for path in paths]
     depth = _enclosing_folders(split, is_student)
     for path, parts in zip(paths, split):
@@ -42,7 +45,7 @@ def uploads(
 
 
 def _enclosing_folders(split: list[list[str]], is_student: Callable[[str], bool]) -> int:
-    """How many folders lie around everything, and are nobody's."""
+    """Count the folders that enclose everything, and are nobody's."""
     depth = 0
     for names in zip(*(parts[:-1] for parts in split)):
         if len(set(names)) > 1 or is_student(names[0]):

@@ -1,4 +1,4 @@
-"""What a Moodle worksheet says of each student: an extension, a draft, or a mark that is locked."""
+"""Read what a Moodle worksheet says of each student: an extension, a draft, or a mark that is locked."""
 
 import re
 from collections import Counter

@@ -1,1 +1,1 @@
-"""Who is in the class, and how to find them in a text."""
+"""Keep the roster, and find its students in a text."""

@@ -20,6 +20,8 @@ NO_FOLDERS_NAME = re.compile(r'[/\\:*?"<>|\x00-\x1f]|^\.|.{101}')
 
 @dataclass
 class Enrolment:
+    """What reading a class list changed in the roster."""
+
     system: str  # empty for a plain list
     listed: set[str]
     new: set[str]
@@ -27,7 +29,7 @@ class Enrolment:
 
 
 def enrol(roster: Roster, file: Path) -> Enrolment:
-    """Change the roster in memory."""
+    """Add and update the students of a class list, in memory only."""
     table = read_table(file, _is_class_list, "a column of ids, such as `id`, `student number`, `username` or `email`")
     system = _system_of(table)
     sheet, people = SYSTEMS[system].read_export(table) if system else (None, plain.people(table))
@@ -52,7 +54,10 @@ def enrol(roster: Roster, file: Path) -> Enrolment:
 
 
 def name_in_gradebook(course: Course, roster: Roster) -> None:
-    """So that the formgrader shows names. It writes them into its pages as they are, so they lose any markup."""
+    """Copy the students' names to the gradebook, so that the formgrader shows them.
+
+    It writes them into its pages as they are, so they lose any markup.
+    """
     if not course.gradebook.path.exists():
         from ...assignment.generation import create_gradebook  # nbgrader takes most of a second to import
 
@@ -94,12 +99,12 @@ def _identify_all(roster: Roster, people: list[Person], file: str) -> dict[str, 
 
 
 def _ids(person: Person) -> dict[str, str]:
-    """In order of preference: a new student's id is the first."""
+    """Return a person's ids in order of preference: a new student's id is the first."""
     return {kind: person.keys[kind] for kind in [*PUBLIC_KEYS, *person.keys] if person.keys.get(kind)}
 
 
 def _identify(roster: Roster, person: Person, where: str) -> str:
-    """The id of the student that the roster has already, or else a new one."""
+    """Return the id of the student that the roster has already, or else a new one."""
     ids = _ids(person)
     for value in ids.values():
         if SPOILT_BY_A_SPREADSHEET.fullmatch(value):
@@ -145,7 +150,10 @@ def _update(student: Student, person: Person) -> None:
 
 
 def _keep(roster: Roster, sheet: Sheet) -> None:
-    """One sheet for each system, and one for each assignment's own list. A newer one takes the older's place."""
+    """Store a sheet in the roster, in place of an older one.
+
+    There is one for each LMS, and one for each assignment's own list.
+    """
     for old in [old for old in roster.sheets if old.system == sheet.system]:
         both_whole = not old.participants and not sheet.participants
         if both_whole or old.participants.keys() & sheet.participants.keys():

@@ -1,4 +1,4 @@
-"""Who is in the class, and the ways in which they are named."""
+"""Keep the list of who is in the class, with the ways in which each is named."""
 
 import re
 import unicodedata
@@ -16,6 +16,8 @@ FILE = "roster.json"
 
 @dataclass
 class Student:
+    """One student's name and ids."""
+
     name: str = ""
     keys: dict[str, str] = field(default_factory=dict)
     former_names: list[str] = field(default_factory=list)  # earlier notebooks still have them
@@ -34,7 +36,7 @@ def name_words(name: str) -> list[str]:
 
 
 def folded(name: str) -> str:
-    """The same for a name in either order."""
+    """Return a form of a name that is the same whatever the order of its words."""
     return " ".join(sorted(name_words(name)))
 
 
@@ -44,6 +46,8 @@ def unpadded(text: str) -> str:
 
 @dataclass
 class Roster:
+    """The students of the course, and the LMS exports that they came from."""
+
     students: dict[str, Student] = field(default_factory=dict)
     sheets: list[Sheet] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)  # digests of the files that were read
@@ -56,7 +60,7 @@ class Roster:
         write_record(course.root / FILE, self)
 
     def including(self, others: Iterable[str]) -> "Roster":
-        """With those who are known only by their folder."""
+        """Return the roster, plus these students, who are known only by an id."""
         students = {student: Student() for student in others} | self.students
         return Roster(dict(sorted(students.items())), self.sheets)
 
@@ -67,7 +71,7 @@ class Roster:
         return self.with_key("name", folded(name))
 
     def find(self, text: str) -> str | None:
-        """The one student with this id, number, username or email. A number may have lost its leading zeros."""
+        """Return the one student with this id, number, username or email. A number may have lost its leading zeros."""
         if text in self.students:
             return text
         found = self.with_key("any", text) or self.with_key("unpadded", unpadded(text))

@@ -1,1 +1,1 @@
-"""The marking page: what it is told, how it is served, and how it is written as one file."""
+"""Build the marking page, and serve it or write it as one file."""

@@ -1,4 +1,4 @@
-"""One student's graded notebooks, as pieces of clean HTML. A piece that many students share is sent once."""
+"""Render one student's graded notebooks as pieces of clean HTML. A piece that many students share is sent once."""
 
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +18,8 @@ from .queue import stored_cells
 
 @dataclass
 class ShownCell:
+    """One cell of a notebook, as the marking page shows it."""
+
     pieces: list[str]
     is_own: bool
     names_them: bool
@@ -25,6 +27,8 @@ class ShownCell:
 
 @dataclass
 class Work:
+    """One student's notebooks and attached files, as the marking page receives them."""
+
     cells: list[ShownCell] = field(default_factory=list)
     answers: dict[str, list[int]] = field(default_factory=dict)  # by "notebook/cell": the cells to show
     elsewhere: list[str] = field(default_factory=list)  # answers whose cells are blank, and that may lie anywhere
@@ -33,7 +37,10 @@ class Work:
 
 
 def load_work(classwork: Classwork, author: str, scores_shown: set[CellKey] | None = None) -> Work:
-    """If ``scores_shown`` is given, the outputs of all other tests are left out."""
+    """Render one author's graded notebooks for the marking page.
+
+    If ``scores_shown`` is given, the outputs of all other tests are left out.
+    """
     work = Work(attached=list(files.below(classwork.course.autograded / author / classwork.name / ATTACHED)))
     for template in classwork.master.templates:
         cells = stored_cells(classwork, author, template)

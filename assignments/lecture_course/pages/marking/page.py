@@ -1,4 +1,4 @@
-"""The marking page's HTML. It is the same page whether it is served, or shared as one file."""
+"""Write the marking page's HTML. It is the same page whether it is served, or shared as one file."""
 
 import base64
 import hashlib
@@ -34,11 +34,12 @@ class _Data:
 
 
 def live_page(classwork: Classwork, questions: list[CellToMark], marker: str) -> str:
+    """Return the page that `lecture mark` serves, which fetches each notebook when it is needed."""
     return _page(classwork, questions, marker, None)
 
 
 def shared_page(classwork: Classwork, questions: list[CellToMark], share: Share, marker: str) -> str:
-    """With the notebooks that this marker needs, and nothing else of the course."""
+    """Return one marker's page as a single file, with the notebooks that they need and nothing else of the course."""
     own = [replace(questions[at], groups=[questions[at].groups[k] for k in share[at]]) for at in sorted(share)]
     keys_of: dict[str, set] = {}
     for question in own:

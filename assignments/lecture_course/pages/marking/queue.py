@@ -1,4 +1,4 @@
-"""What there is to mark, as the marking page is told it."""
+"""List the answers that await a marker, in the form that the marking page reads."""
 
 import re
 from dataclasses import dataclass, replace
@@ -29,6 +29,8 @@ SOLUTION_MARK = re.compile(r"(?m)^\s*### (BEGIN|END) SOLUTION\s*$\n?|\*\*Model a
 
 @dataclass
 class AnswerToMark:
+    """One submission's answer to one question, with any mark that it has."""
+
     student: str
     work: str  # by which the page asks for their notebook
     name: str
@@ -44,6 +46,8 @@ class AnswerToMark:
 
 @dataclass
 class CellToMark:
+    """One question on the marking page: its task, model answer, rubric and groups of answers."""
+
     notebook: str
     cell: str
     title: str
@@ -56,22 +60,26 @@ class CellToMark:
 
 
 def work_id(student: str) -> str:
-    """It names nobody, and is safe in an address."""
+    """Return an id for a student's work that names nobody, and is safe in an address."""
     return files.digest(student)[:12]
 
 
 def markable(classwork: Classwork) -> dict[str, Standing]:
-    """By author: the submissions that this release has graded as they are now."""
+    """Return, by author, the standings of the submissions that are graded and can be marked."""
     own = classwork.by_author
     return {author: standing for author, standing in own.items() if standing.marks and standing.marks[0].answer}
 
 
 def stored_cells(classwork: Classwork, author: str, template: Template) -> list[Cell]:
+    """Return the cells of an author's graded notebook."""
     return read_notebook(classwork.course.autograded / author / classwork.name / f"{template.name}.ipynb")
 
 
 def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[CellToMark]:
-    """Without the marked answers, the result holds no mark at all."""
+    """Return the questions that have answers to mark.
+
+    Unless ``with_marked`` is set, the result holds no mark at all.
+    """
     master = classwork.master
     answers: dict[CellKey, dict[str, AnswerToMark]] = {key: {} for key in master.graded_cells}
     looks: dict[CellKey, dict[str, Appearance]] = {key: {} for key in master.graded_cells}
@@ -105,7 +113,7 @@ def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[CellToMar
 
 
 def _models(classwork: Classwork) -> dict[CellKey, Cell]:
-    """With what they showed when the master was graded."""
+    """Return the model answers, with the outputs that they had when the master was graded."""
     trial = last_master_run(classwork.course, classwork.master)
     reports = trial.reports if trial else {}
     return {
@@ -115,7 +123,7 @@ def _models(classwork: Classwork) -> dict[CellKey, Cell]:
 
 
 def _is_decided(classwork: Classwork, author: str) -> bool:
-    """Excused, with nobody else in the group to need the mark."""
+    """Return whether the author is excused, with nobody else in the group to need the mark."""
     excused = classwork.records.decisions.excused
     if author in classwork.standings and author not in excused:
         return False
@@ -123,7 +131,7 @@ def _is_decided(classwork: Classwork, author: str) -> bool:
 
 
 def _looks(classwork: Classwork, author: str) -> dict[CellKey, Appearance]:
-    """Of the answers that lie wholly in their own cells."""
+    """Return the appearance of each answer that lies wholly in its own cells."""
     looks = {}
     for template in classwork.master.templates:
         cells = stored_cells(classwork, author, template)
@@ -160,7 +168,10 @@ def _answer(classwork: Classwork, standing: Standing, mark: Mark, with_marked: b
 
 
 def _task_and_model(template: Template, cell: Cell, models: dict[CellKey, Cell]) -> tuple[str, str]:
-    """The task is the last given text above the answer. A test's answer is the last one above it."""
+    """Return the HTML of a cell's task and of its model answer.
+
+    The task is the last given text above the answer. A test's answer is the last one above it.
+    """
     above = template.cells[: template.cells.index(cell) + 1]
     if cell.is_test:
         above = above[: max((at + 1 for at, other in enumerate(above) if other.is_answer), default=len(above))]

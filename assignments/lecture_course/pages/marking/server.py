@@ -26,8 +26,13 @@ Reply = tuple[HTTPStatus, str, files.Content]  # with the content's type
 
 
 class MarkingServer(ThreadingHTTPServer):
+    """The local server that hands out the marking page and stores what it saves."""
+
     def __init__(self, reopen: Callable[[], Classwork], marker: str) -> None:
-        """``reopen`` is called for each load of the page, which so shows the course as it is then."""
+        """Set up the server for one marker.
+
+        ``reopen`` is called for each load of the page, which so shows the course as it is then.
+        """
         super().__init__(("127.0.0.1", 0), _Handler)
         self.reopen, self.marker, self.token = reopen, marker, secrets.token_urlsafe(24)
         self.classwork: Classwork | None = None
@@ -77,7 +82,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._answer()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The addresses hold the token."""
+        """Log nothing, because the addresses hold the token."""
 
     def _answer(self) -> None:
         try:

@@ -1,4 +1,4 @@
-"""The English for each fact, with one module for each part of the grader."""
+"""Put each fact into English, with one module for each part of the grader."""
 
 from .grading import failure, remedies, repair
 from .marking import refusal

@@ -1,4 +1,4 @@
-"""What `export` says about an import file: why it cannot be written, or why a mark is not in it."""
+"""Word what `export` says about an import file: why it cannot be written, or why a mark is not in it."""
 
 from ... import some
 from ...intake.lms.base import Column, Hold, System

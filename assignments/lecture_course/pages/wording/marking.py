@@ -1,4 +1,4 @@
-"""The English for why a mark was refused or reopened."""
+"""Word why a mark was refused or reopened."""
 
 from ...intake.saved_marks import Refusal, Refused
 from ...store.gradebook import RubricChange
@@ -23,5 +23,6 @@ REOPENINGS = {
 
 
 def refusal(fact: Refused) -> str:
+    """Return why a saved mark or rubric edit was not applied."""
     theirs = "no score" if fact.rivals_score is None else f"{fact.rivals_score:g}"
     return REFUSALS[fact.why].format(rival=fact.rival or "somebody else", theirs=theirs)

@@ -1,4 +1,4 @@
-"""The English for what stops a release."""
+"""Word what stops a release."""
 
 from ...grading.facts import Flaw, Where
 from .grading import failure

@@ -1,4 +1,4 @@
-"""nbgrader's gradebook.db. All of our SQL is in this folder.
+"""Read and write nbgrader's gradebook.db.
 
 nbgrader's own API takes most of a second to import, and commits cell by cell.
 """

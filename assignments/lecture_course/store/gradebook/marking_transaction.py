@@ -10,10 +10,12 @@ from .schema import CellKey
 
 
 class Desk:
+    """An open transaction in which one assignment's hand marks and rubrics are changed together."""
+
     def __init__(
         self, db: Connection, assignment: str, points: dict[CellKey, float], students: set[str] | None
     ) -> None:
-        """Only these ``students`` are read, if any are named. Then no rubric may be changed."""
+        """Read the marks and rubrics. If ``students`` are named, only theirs are read, and no rubric may be changed."""
         self.db, self.assignment, self.points = db, assignment, points
         rows = [row for student in students or [None] for row in hand_marks.read_rows(db, assignment, student)]
         hand_marks.log_markers_work(db, assignment, rows)
@@ -22,17 +24,21 @@ class Desk:
         self._note_counts()
 
     def give(self, row: Row, hand: Hand) -> None:
+        """Store a hand mark, with the score that its rubric items make."""
         row.hand = self._scored(row.key, hand)
         hand_marks.log(self.db, self.assignment, row)
 
     def score_of(self, key: CellKey, hand: Hand) -> float | None:
+        """Return the score that a hand mark would have under the present rubric."""
         return self._scored(key, hand).score
 
     def put_item(self, key: CellKey, item: RubricItem) -> None:
+        """Add an item to a rubric, or replace the one with its id."""
         items = [item if other.id == item.id else other for other in self.rubrics[key]]
         self._set_rubric(key, items if item in items else [*items, item])
 
     def take_masters(self, masters: dict[CellKey, list[RubricItem]]) -> None:
+        """Bring the rubrics up to date with the master's items."""
         for key, items in masters.items():
             self._set_rubric(key, with_masters_items(self.rubrics[key], items))
 

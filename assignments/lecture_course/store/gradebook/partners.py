@@ -100,7 +100,10 @@ def _copy_scores(db: Connection, stand_in: str, source: str | None) -> None:
 
 
 def _remove_stand_in(db: Connection, stand_in: str) -> None:
-    """One that was given an extension through nbgrader is only emptied, so that the extension is kept."""
+    """Delete a stand-in submission.
+
+    One that was given an extension through nbgrader is only emptied, so that the extension is kept.
+    """
     _restore_penalty(db, stand_in)
     if db.execute("SELECT extension FROM submitted_assignment WHERE id = ?", [stand_in]).fetchone()[0]:
         _copy_scores(db, stand_in, None)

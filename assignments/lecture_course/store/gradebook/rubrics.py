@@ -1,4 +1,4 @@
-"""Each question's rubric: the master's items, with what markers have added and changed."""
+"""Store and score each question's rubric: the master's items, with what markers have added and changed."""
 
 from collections import defaultdict
 from dataclasses import astuple, dataclass, replace
@@ -13,6 +13,8 @@ SAME_WORDING = 0.9  # a share of the characters: enough for a mended spelling, a
 
 @dataclass(frozen=True)
 class RubricItem:
+    """One line of a rubric, which a marker ticks to give or deduct its points."""
+
     id: str
     text: str
     points: float
@@ -56,6 +58,7 @@ class Count:
 
 
 def read_rubrics(db: Connection, assignment: str) -> Rubrics:
+    """Return an assignment's rubrics, by cell."""
     rubrics: Rubrics = defaultdict(list)
     if has_table(db, "lecture_rubric"):
         for notebook, cell, *fields, is_waived in db.execute(
@@ -68,6 +71,7 @@ def read_rubrics(db: Connection, assignment: str) -> Rubrics:
 
 
 def write_rubric(db: Connection, assignment: str, key: CellKey, items: list[RubricItem]) -> None:
+    """Replace one cell's rubric."""
     db.execute("DELETE FROM lecture_rubric WHERE assignment = ? AND notebook = ? AND cell = ?", [assignment, *key])
     db.executemany(
         "INSERT INTO lecture_rubric VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -76,7 +80,9 @@ def write_rubric(db: Connection, assignment: str, key: CellKey, items: list[Rubr
 
 
 def with_masters_items(stored: list[RubricItem], masters: list[RubricItem]) -> list[RubricItem]:
-    """An item keeps its id while it is surely the same, and a marker's points until the master changes its own.
+    """Merge the master's items into a stored rubric.
+
+    An item keeps its id while it is surely the same, and a marker's points until the master changes its own.
 
     Any other of the master's is dropped, which reopens the marks that have it.
     """

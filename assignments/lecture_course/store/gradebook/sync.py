@@ -10,7 +10,10 @@ TABLES = {"GradeCell": "grade_cells", "TaskCell": "task_cells", "SolutionCell": 
 
 
 def take_master(book: Gradebook, fresh: Gradebook, assignment: str) -> None:
-    """``fresh`` holds this assignment alone, as nbgrader has just recorded it."""
+    """Copy a master's notebooks and cells into the gradebook.
+
+    ``fresh`` holds this assignment alone, as nbgrader has just recorded it.
+    """
     with book.transaction(writing=True) as db, fresh.transaction() as new:
         notebooks = _take_notebooks(db, new, assignment)
         _take_cells(db, new, assignment, notebooks)
