@@ -10,11 +10,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from .check_calls import read_checks
+
 BLANK = "YOUR ANSWER HERE"
 GIVEN = "given_lines"  # in a handed-out cell's metadata: a checksum of each of its lines
 REPEAT = "repeat"  # in a cell's metadata: it is a further copy of a cell above, and runs again
 DEFINITION = re.compile(r"(?m)^(?:(?:def|class)\s+(\w+)|(\w+)\s*(?::[^=\n]+)?=(?!=))")
-CALLS_A_CHECK = re.compile(r"""lecture_checks\.(?:check|summary)\(\s*["']([^"']+)""")
 
 
 @dataclass(frozen=True)
@@ -141,5 +142,6 @@ def read_cells(path: Path) -> list[Cell]:
 
 
 def assignments_in(cells: list[Cell]) -> set[str]:
-    """Those whose checks the cells call."""
-    return {name for cell in cells if cell.is_code for name in CALLS_A_CHECK.findall(cell.source)}
+    """Returns the assignments that the cells name in their calls of `check` and `summary`."""
+    checks = read_checks(cell.source for cell in cells if cell.is_code)
+    return {call.assignment for found in checks for call in found.calls if call.assignment}

@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 import shutil
 import subprocess
 import sys
@@ -13,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import serialise
-from ..notebook.cells import CALLS_A_CHECK, Cell, read_cells
+from ..notebook.cells import read_cells
+from ..notebook.check_calls import read_checks
 from ..outcome import Outcome
 from ..probe.attempt import attempt
 
 MOST_SECONDS = 600  # for a master's cells and all the calls
-MAGIC = re.compile(r"(?m)^([ \t]*)(?:%{1,2}|!)[A-Za-z].*$")
 Requests = dict[str, list[dict[str, Any]]]  # the fields of each call, by the answer's name
 
 
@@ -37,6 +36,7 @@ def solve(folder: Path, requests: Requests) -> dict[str, list[Solved]]:
         shutil.copytree(folder, copy)
         exchange.write_text(serialise.dumps(requests), encoding="utf-8")
         environment = {name: value for name, value in os.environ.items() if not name.startswith("NBGRADER_")}
+        environment["IPYTHONDIR"] = scratch
         search = os.pathsep.join(os.path.abspath(entry) for entry in sys.path if entry)
         environment |= {"MPLBACKEND": "agg", "PYTHONPATH": search, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
         code = f"from {__name__} import serve; serve({str(exchange)!r})"
@@ -64,20 +64,26 @@ def solve(folder: Path, requests: Requests) -> dict[str, list[Solved]]:
 
 
 def serve(exchange: str) -> None:
-    """Each answer is tried where its check stands, as a student's is."""
+    """Runs the master, and tries each answer where its check stands, as a student's is tried."""
+    from .run_cells import first_failure, new_shell  # IPython is slow to import, and only this process needs it
+
     requests = serialise.loads(Path(exchange).read_bytes(), with_tables=True)
     replies = {}
+    shell = new_shell(runs_commands=False)
     for notebook in sorted(Path.cwd().glob("*.ipynb")):
-        namespace: dict[str, Any] = {"__name__": "__main__", "display": print}
-        waiting: list[tuple[Cell, str]] = []
-        for number, cell in enumerate(read_cells(notebook), start=1):
-            if cell.is_test and CALLS_A_CHECK.search(cell.source):
-                for name in requests.keys() & re.findall(r"""["'](\w+)["']""", cell.source)[-1:]:
-                    while waiting:
-                        _run(*waiting.pop(0), namespace)
-                    replies[name] = [_try_twice(namespace, name, call) for call in requests[name]]
-            elif cell.is_code and not cell.is_test and not CALLS_A_CHECK.search(cell.source):
-                waiting.append((cell, f"cell {number} of the master {notebook.name}"))
+        shell.reset()
+        cells = read_cells(notebook)
+        waiting: list[tuple[str, str]] = []
+        checks = read_checks(cell.source if cell.is_code else "" for cell in cells)
+        for number, (cell, found) in enumerate(zip(cells, checks), start=1):
+            if cell.is_test:
+                for name in requests.keys() & {call.name for call in found.calls}:
+                    if failure := first_failure(shell, waiting):
+                        sys.exit(" ".join(f"{failure['cell']} raised {failure['detail']}".split()))
+                    waiting = []
+                    replies[name] = [_try_twice(shell.user_ns, name, call) for call in requests[name]]
+            elif cell.is_code and not found.calls:
+                waiting.append((f"cell {number} of the master {notebook.name}", cell.source))
     Path(exchange).write_text(serialise.dumps(replies), encoding="utf-8")
 
 
@@ -96,14 +102,3 @@ def _try_twice(namespace: dict[str, Any], name: str, call: dict[str, Any]) -> li
     if call["args"] is not None:
         second = attempt(namespace | {name: with_other_draws}, name, call, [])
     return [first, second, isinstance(results[-1], tuple) and call["predict"] is None]
-
-
-def _run(cell: Cell, where: str, namespace: dict[str, Any]) -> None:
-    try:
-        try:
-            code = compile(cell.source, where, "exec", dont_inherit=True)
-        except SyntaxError:
-            code = compile(MAGIC.sub(r"\1pass", cell.source), where, "exec", dont_inherit=True)
-        exec(code, namespace)
-    except (Exception, SystemExit) as error:
-        sys.exit(" ".join(f"{where} raised {type(error).__name__}: {error}".split()))

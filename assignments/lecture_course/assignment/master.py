@@ -2,8 +2,6 @@
 
 import ast
 import re
-import textwrap
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lecture_checks.notebook.cells import Cell, cells_of
+from lecture_checks.notebook.check_calls import CheckCall, read_checks
+from lecture_checks.notebook.syntax import parse_cell
 
 from .. import CourseError
 from ..store.gradebook import CellKey
@@ -46,13 +46,14 @@ class Template:
             raise CourseError(f"the master {name}.ipynb is in {language}. Only Python notebooks can be graded.")
         template = cls(name, handout["metadata"], cells_of(handout), locked, {}, {})
         heading = ""
-        for cell in template.cells:
+        checks = read_checks(locked.get(cell.label, cell.source) if cell.is_code else "" for cell in template.cells)
+        for cell, found in zip(template.cells, checks, strict=True):
             if not cell.is_code:
                 heading = [heading, *NUMBERED_HEADING.findall(cell.source)][-1]
             if cell.is_graded:
                 template.questions[cell.label] = heading or cell.label
-            if cell.is_test and "lecture_checks" in locked[cell.label]:
-                template.checks[cell.label] = _check_in(locked[cell.label], cell, name)
+            if cell.is_test and found.uses_package:
+                template.checks[cell.label] = _check_name(found.only_call, cell, name)
         return template
 
     @cached_property
@@ -151,7 +152,8 @@ class Master:
 
 
 def imported_by(source: str) -> Iterator[str]:
-    for node in ast.walk(_python_in(source)):
+    """Yields the modules that the code imports, and `a.b` for each `from a import b`."""
+    for node in ast.walk(parse_cell(source, longest=len(source)).tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and node.level == 0:
@@ -163,41 +165,11 @@ def imported_by(source: str) -> Iterator[str]:
                     yield name
 
 
-def _python_in(source: str) -> ast.Module:
-    """A cell without the lines that are not Python: magics, shell commands, and gaps for the student to fill.
-
-    IPython's own translation is slow to import, and would turn the body of a cell magic into a string.
-    """
-    lines = textwrap.dedent(source).split("\n")
-    while lines:
-        try:
-            with warnings.catch_warnings(action="ignore"):  # of the instructor's escape sequences
-                return ast.parse("\n".join(lines))
-        except SyntaxError as error:
-            at = min(error.lineno or 1, len(lines)) - 1
-            if lines[at].strip() in ("", "pass"):
-                del lines[at]
-            else:  # it may be all that a block holds
-                lines[at] = lines[at].removesuffix(lines[at].lstrip()) + "pass"
-    return ast.parse("")
-
-
-def _check_in(source: str, cell: Cell, notebook: str) -> CheckName:
+def _check_name(call: CheckCall | None, cell: Cell, notebook: str) -> CheckName:
+    """Returns the check that a test cell calls. Raises CourseError unless that call is all that the cell does."""
     where = f"test cell {cell.label} of the master {notebook}.ipynb"
-    try:
-        module, name, points = _arguments_of_check(source)
-    except (SyntaxError, ValueError):
-        raise CourseError(
-            f'{where} must hold only an import and lecture_checks.check("ASSIGNMENT", "NAME", points=N).'
-        ) from None
-    if points != cell.points:
-        raise CourseError(f"{where} is worth {cell.points:g} points, but its check says points={points}.")
-    return CheckName(module, name)
-
-
-def _arguments_of_check(source: str) -> list[Any]:
-    statements = [item for item in ast.parse(source).body if not isinstance(item, ast.Import | ast.ImportFrom)]
-    match statements:
-        case [ast.Expr(ast.Call() as call)] if ast.unparse(call.func) in ("lecture_checks.check", "check"):
-            return [ast.literal_eval(item) for item in [*call.args, *(keyword.value for keyword in call.keywords)]]
-    raise ValueError("not one call of check")
+    if call is None or call.assignment is None or call.name is None or call.points is None:
+        raise CourseError(f'{where} must hold only an import and lecture_checks.check("ASSIGNMENT", "NAME", points=N).')
+    if call.points != cell.points:
+        raise CourseError(f"{where} is worth {cell.points:g} points, but its check says points={call.points}.")
+    return CheckName(call.assignment, call.name)

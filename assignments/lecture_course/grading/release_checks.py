@@ -9,6 +9,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from lecture_checks import questions
 from lecture_checks.notebook.cells import Cell
 
 from ..assignment.handout import make_handout
@@ -23,7 +24,7 @@ from .grade_master import OUT_OF_DATE
 from .pipeline import Grader
 from .workers import launchers
 
-AT_HOME = Path(__file__).with_name("_at_home.py")
+RUN_CELLS = Path(questions.__file__).with_name("run_cells.py")
 
 
 def vet(course: Course, assignment: str) -> list[Flaw]:
@@ -91,7 +92,7 @@ def _at_home(handout: Path, master: Master, solved: dict[str, list[Cell]], secon
             answers = {cell.label: cell for cell in solved[template.name] if cell.is_answer}
             cells = [answers.get(cell.label, cell) for cell in template.cells if cell.is_code]
             exchange.write_text(json.dumps([[c.label, c.source] for c in cells if not _is_meant_to_raise(c)]))
-            command = [sys.executable, "-P", "-X", "utf8", str(AT_HOME), str(exchange)]
+            command = [sys.executable, "-P", "-X", "utf8", str(RUN_CELLS), str(exchange)]
             home = Path(folder, master.name)
             try:
                 subprocess.run(command, cwd=home, env=environment, input=b"", capture_output=True, timeout=seconds)

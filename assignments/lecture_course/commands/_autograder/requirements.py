@@ -1,7 +1,6 @@
 """The packages that an assignment needs on Gradescope."""
 
 import importlib.metadata
-import re
 import sys
 import tokenize
 from pathlib import Path
@@ -14,12 +13,11 @@ OF_THE_GRADER = """numpy scipy matplotlib ipython psutil nbformat python-dateuti
     mdit-py-plugins latex2mathml"""
 BUNDLED = {"lecture_lib", "lecture_checks", "lecture_course"}
 COLAB = "google.colab"  # a hand-out imports it only when it runs there
-TIMING_MAGIC = re.compile(r"(?m)^([ \t]*)%time(?:it)? +")
 
 
 def imported_modules(course: Course, master: Master) -> set[str]:
     """The top-level names that the master, its solutions, the modules beside it and its questions import."""
-    sources = [TIMING_MAGIC.sub(r"\1", cell.source) for cell in model_answers(course, master).values() if cell.is_code]
+    sources = [cell.source for cell in model_answers(course, master).values() if cell.is_code]
     for path in [*master.files.values(), *question_files(course, master)]:
         if path.suffix == ".py":
             with tokenize.open(path) as file:

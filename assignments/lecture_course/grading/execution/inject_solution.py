@@ -4,8 +4,7 @@ import ast
 import re
 
 from lecture_checks.notebook.cells import Cell
-
-from ...sandbox.child.statements import Unreadable, binds, parse
+from lecture_checks.notebook.syntax import Unreadable, bound_names, parse_statements
 
 FUNCTION = "_masters_answers"
 COMMENT = re.compile(r"(?m)(^|\s)#[^'\"\n]*$")
@@ -24,11 +23,11 @@ def names_behind(name: str, cells: list[Cell]) -> set[str]:
 
 def borrowing(names: list[str], solutions: list[str]) -> str:
     """The master's cells run inside a function, so that its helpers and the student's cannot replace each other."""
-    statements = [statement for source in solutions for statement in parse(source, "the master", whole=False)]
+    statements = [statement for source in solutions for statement in parse_statements(source, "the master")]
     statements = [statement for statement in statements if not isinstance(statement, Unreadable)]
     outside = [statement for statement in statements if _must_be_at_top(statement)]
     inside = [statement for statement in statements if not _must_be_at_top(statement)]
-    own = sorted({*names, *(name for statement in inside for name in binds(statement))} - {"*"})
+    own = sorted({*names, *(name for statement in inside for name in bound_names(statement))} - {"*"})
     # Each starts as the notebook's, since a cell may read a name before it sets it.
     parameters = ", ".join(f"{name}=globals().get({name!r})" for name in own)
     listed = ", ".join(names)

@@ -8,6 +8,7 @@ if there is nothing else. Otherwise it goes to a marker, with those passages bes
 from collections.abc import Iterator
 
 from lecture_checks.notebook.cells import Cell
+from lecture_checks.notebook.check_calls import uses_checks
 from lecture_checks.notebook.edits import added_lines
 
 from ..display.outputs import clean_outputs, printed
@@ -70,7 +71,7 @@ def _in_coded_answer(name: str, index: int, step: Step, stub: Cell) -> Iterator[
     said = _prose(stub, cell)
     for outputs in (step.outputs, clean_outputs(cell.outputs)):
         lines = [line for line in printed(outputs).splitlines() if _is_printed_prose(line)]
-        said += [line for line in lines if line not in cell.source and "lecture_checks" not in cell.source]
+        said += [line for line in lines if line not in cell.source and not uses_checks(cell.source)]
     if said:
         yield Passage(name, index, "\n".join(dict.fromkeys(said)), is_code=True)
     if step.outputs or _added(stub, cell, prose.acting_lines(cell.source)):

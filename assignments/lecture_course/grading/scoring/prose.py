@@ -4,11 +4,9 @@ import ast
 import io
 import re
 import tokenize
-import warnings
 
-LONGEST_PARSED = 100_000  # characters
-SOURCE = "<handed in>"
-MAGIC = re.compile(r"(?m)^([ \t]*)[%!](.*)")
+from lecture_checks.notebook.syntax import parse_cell
+
 WORD = re.compile(r"[\u3040-\u9fff]|(?<![\w%])[^\W\d_]+(?:['’/-][^\W\d_]+)*")  # Chinese and Japanese have no spaces
 COLUMNS = re.compile(r"\S(?: {2,}|\t)\S|\s\|\s")
 PHRASE, SENTENCE = 4, 6  # words. A label of a printed number is shorter than the first, and a title than the second.
@@ -23,8 +21,6 @@ BESIDE_NAMES = re.compile(
 STUDENT_NUMBER = re.compile(r"(?<![\w.+=-])[A-Za-z]*\d{4,}[A-Za-z]?\b(?!\.\d)")
 NO_HELP = re.compile(r"(?i)\b(?:none|nobody|no[ -]one|no help|nothing|n/a)\b|^\W*no\W*$")
 JOINING = frozenset({"and", "van", "von", "der", "den", "de", "del", "da", "di", "dos", "la", "le", "al", "el", "bin"})
-
-warnings.filterwarnings("ignore", module=SOURCE)  # such as those about a student's backslashes
 
 
 def length(text: str) -> int:
@@ -54,12 +50,12 @@ def prose_lines(source: str, judged: frozenset[str]) -> set[int]:
 
     What is assigned to a name in ``judged`` is for a check to read. In code that cannot be parsed, every line counts.
     """
-    source, tree = _parse(source)
-    if tree is None:
+    parsed = parse_cell(source)
+    if not parsed.is_complete:
         return _every_line(source)
-    tokens = tokenize.generate_tokens(io.StringIO(source).readline)
+    tokens = tokenize.generate_tokens(io.StringIO(parsed.python).readline)
     lines = {token.start[0] for token in tokens if token.type == tokenize.COMMENT and re.search(r"\w", token.string)}
-    for node in ast.walk(tree):
+    for node in ast.walk(parsed.tree):
         if isinstance(node, ast.expr | ast.stmt) and _says_something(node, judged):
             lines |= _lines_of(node)
     return lines
@@ -67,21 +63,10 @@ def prose_lines(source: str, judged: frozenset[str]) -> set[int]:
 
 def acting_lines(source: str) -> set[int]:
     """Returns the numbers of the lines that do something when the cell runs, beyond defining and importing."""
-    source, tree = _parse(source)
-    if tree is None:
+    parsed = parse_cell(source)
+    if not parsed.is_complete:
         return _every_line(source)
-    return {line for node in tree.body if not isinstance(node, DEFINITIONS) for line in _lines_of(node)}
-
-
-def _parse(source: str) -> tuple[str, ast.Module | None]:
-    """Returns the source as Python, with each of IPython's commands as a call on its text, and its tree."""
-    if len(source) <= LONGEST_PARSED:
-        for python in (source, MAGIC.sub(lambda magic: f"{magic[1]}magic({magic[2]!r})", source)):
-            try:
-                return python, ast.parse(python, SOURCE)
-            except (SyntaxError, ValueError, RecursionError, MemoryError):
-                continue
-    return source, None
+    return {line for node in parsed.tree.body if not isinstance(node, DEFINITIONS) for line in _lines_of(node)}
 
 
 def _says_something(node: ast.AST, judged: frozenset[str]) -> bool:

@@ -5,6 +5,8 @@ import re
 from decimal import Decimal
 from itertools import takewhile
 
+from lecture_checks.notebook.check_calls import read_checks
+
 from ...store.settings import MB
 from ..display import notes
 from ..display.outputs import INCIDENTAL, Output, clean_outputs, is_picture, printed, stream
@@ -29,10 +31,11 @@ def show_saved_outputs(rebuilt: Rebuilt) -> None:
     Two pictures cannot be compared. So both are shown once any cell has differed, since later cells may rest on it.
     """
     has_differed = False
-    for step in rebuilt.steps:
+    checks = read_checks(step.cell.source if step.cell.is_code else "" for step in rebuilt.steps)
+    for step, found in zip(rebuilt.steps, checks, strict=True):
         cell = step.cell
         saved = [output for output in clean_outputs(cell.outputs) if output["output_type"] != "error"]
-        if not saved or cell.is_test or (not step.by_student and "lecture_checks" in cell.source):
+        if not saved or cell.is_test or (not step.by_student and found.uses_package):
             continue
         if step.by_student and any(output["output_type"] == "error" for output in step.outputs):
             step.outputs += [stream(notes.SAVED_OUTPUTS), *saved[:MOST_SAVED_OUTPUTS]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from lecture_checks.notebook.cells import Cell
+from lecture_checks.notebook.cells import Cell, assignments_in
 from lecture_checks.notebook.matching import Overlay, lay_over
 
 from ... import some
@@ -21,7 +21,6 @@ MOST_CELLS = 2000
 BLOCK = 4096  # what even an empty file takes of a disk
 # Browsers and learning management systems add .json or .txt to a notebook's name.
 MAY_BE_NOTEBOOK = re.compile(r"\.(ipynb|json|txt)$", re.IGNORECASE)
-CHECKED_MODULE = re.compile(r'lecture_checks\.check\("(\w+)"')
 
 
 @dataclass
@@ -99,11 +98,6 @@ def is_notebook(name: str, content: bytes) -> bool:
     return bool(MAY_BE_NOTEBOOK.search(name)) and b'"cell_type"' in content
 
 
-def checked_modules(cells: list[Cell]) -> set[str]:
-    """The questions that a notebook's checks name, which tell its assignment."""
-    return {module for cell in cells for module in CHECKED_MODULE.findall(cell.source)}
-
-
 def _refuse_too_large(handed_in: dict[str, Path], limits: Limits) -> None:
     sizes = {name: path.stat().st_size for name, path in handed_in.items()}
     for name, size in sizes.items():
@@ -165,7 +159,7 @@ def _is_draft_of(draft: Overlay, other: Overlay) -> bool:
 
 def _likeness(template: Template, cells: list[Cell]) -> float:
     """The share of the template's answers and tasks that can be found among the cells."""
-    theirs, ours = checked_modules(cells), {check.module for check in template.checks.values()}
+    theirs, ours = assignments_in(cells), {check.module for check in template.checks.values()}
     if theirs and ours and not theirs & ours:
         return 0
     labels, texts = {cell.label for cell in cells}, {cell.words for cell in cells}

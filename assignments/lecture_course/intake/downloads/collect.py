@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from lecture_checks.notebook.cells import assignments_in
+
 from ... import CourseError
 from ...grading.submission import timestamps
-from ...grading.submission.find import checked_modules
 from ...grading.submission.read_notebook import parse_notebook
 from ...store.course import Course
 from ...store.settings import MB
@@ -70,7 +71,7 @@ def _refuse_another_assignment(download: Download, uploads: list[Upload], assign
     votes: Counter[str] = Counter()
     for member in [member for member in notebooks if member.size < LARGEST_SAMPLED][:SAMPLE]:
         with contextlib.suppress(Exception):  # what cannot be read is reported later
-            votes.update(checked_modules(parse_notebook("", member.read())))
+            votes.update(assignments_in(parse_notebook("", member.read())))
     for name, count in votes.most_common(1):
         if name in others and count > votes[assignment]:
             raise CourseError(f"{download.name} holds notebooks of {name}, not of {assignment}. Nothing was changed.")

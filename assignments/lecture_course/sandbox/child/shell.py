@@ -18,8 +18,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from lecture_checks.exception_info import Raised
+from lecture_checks.notebook import syntax
 
-from . import statements
 from .outputs import KEPT, Outputs
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\binstall\b")
@@ -48,7 +48,7 @@ class _Compiler(CachingCompiler):
     def ast_parse(self, source: str, filename: str = "<unknown>", symbol: str = "exec") -> ast.AST:
         if not filename.startswith("cell "):  # a magic, such as %time, that runs the tree itself
             return super().ast_parse(source, filename, symbol)
-        return ast.Module(statements.parse(source, filename, Shell.instance().request.whole), [])
+        return ast.Module(syntax.parse_statements(source, filename, Shell.instance().request.whole), [])
 
 
 class _ResultHook(DisplayHook):
@@ -151,8 +151,8 @@ class Shell(InteractiveShell):
             if is_outermost:
                 if index in request.skip:
                     continue
-                self.announce(index, statement.lineno, statements.binds(statement))
-            if isinstance(statement, statements.Unreadable):
+                self.announce(index, statement.lineno, syntax.bound_names(statement))
+            if isinstance(statement, syntax.Unreadable):
                 self.report(statement.error.with_traceback(None))
                 failed = True
             else:
