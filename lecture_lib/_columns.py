@@ -1,4 +1,4 @@
-"""What was fitted to a table goes by its columns' names. Nothing here imports pandas."""
+"""Match a table's columns by name to those that a model was fitted to. Nothing here imports pandas."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -11,7 +11,7 @@ def columns_of(X: Any) -> Columns:
 
 
 def in_order(X: Any, columns: Columns) -> Any:
-    """A table with these columns, in this order. An array has no names, and is taken as it is."""
+    """Return a table with these columns, in this order. An array has no names, and is taken as it is."""
     given = columns_of(X)
     if columns is None or given is None or given == columns:
         return X

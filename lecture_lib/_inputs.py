@@ -13,7 +13,7 @@ Seed = int | np.random.Generator | None
 
 
 def array(value: ArrayLike, name: str) -> NDArray[np.float64]:
-    """A non-empty, dense array of finite real numbers, of any shape."""
+    """Return a non-empty, dense array of finite real numbers, of any shape."""
     if not isinstance(value, np.ndarray) and issparse(value):
         raise ValueError(f"{name} is sparse, and only dense arrays are supported: pass {name}.toarray()")
     try:
@@ -32,7 +32,7 @@ def array(value: ArrayLike, name: str) -> NDArray[np.float64]:
 
 
 def vector(value: ArrayLike, name: str) -> Vector:
-    """Flat, from a flat array, a column or one number."""
+    """Return a flat array, from a flat array, a column or one number."""
     a = array(value, name)
     if a.shape[1:] not in ((), (1,)):
         raise ValueError(f"{name} must be flat or one column, not of shape {a.shape}")
@@ -40,7 +40,7 @@ def vector(value: ArrayLike, name: str) -> Vector:
 
 
 def matrix(value: ArrayLike, name: str) -> Matrix:
-    """Two-dimensional; a flat array is one column."""
+    """Return a two-dimensional array. A flat array becomes one column."""
     a = array(value, name)
     if a.ndim > 2:
         raise ValueError(f"{name} must be a matrix, not of shape {a.shape}")
@@ -48,7 +48,7 @@ def matrix(value: ArrayLike, name: str) -> Matrix:
 
 
 def problem(Phi: ArrayLike, t: ArrayLike, names: tuple[str, str] = ("Phi", "t")) -> tuple[Matrix, Vector]:
-    """A matrix, and a vector with one entry for each of its rows."""
+    """Return a matrix, and a vector with one entry for each of its rows."""
     Phi, t = matrix(Phi, names[0]), vector(t, names[1])
     if len(Phi) != len(t):
         raise ValueError(f"{names[0]} has {len(Phi)} rows but {names[1]} has {len(t)}")
@@ -63,7 +63,7 @@ def non_negative(value: ArrayLike, name: str) -> Vector:
 
 
 def penalty(value: ArrayLike, name: str, count: int) -> Vector:
-    """One non-negative number for each of ``count`` weights, from that many or from one."""
+    """Return one non-negative number for each of ``count`` weights, from that many or from one."""
     if _is_positive_number(value):
         return np.full(count, value, np.float64)
     a = non_negative(value, name)
@@ -82,7 +82,7 @@ def positive(value: ArrayLike, name: str) -> Vector:
 
 
 def number(value: ArrayLike, name: str, zero_allowed: bool = False) -> float:
-    """One positive number."""
+    """Return one positive number."""
     a = (non_negative if zero_allowed else positive)(value, name)
     if len(a) != 1:
         raise ValueError(f"{name} must be one number, not {len(a)}")
@@ -104,5 +104,5 @@ def generator(seed: Seed) -> np.random.Generator:
 
 
 def _is_positive_number(value: object) -> bool:
-    """The usual setting. Checking it as an array would take a fifth of the time of a small fit."""
+    """Return whether it is one positive number. Checking that as an array takes a fifth of a small fit's time."""
     return isinstance(value, (int, float)) and 0 < value < math.inf

@@ -29,18 +29,18 @@ class Factor(NamedTuple):
     condition: float  # about the condition number, once every column has length 1
 
     def solve(self, g: Vector) -> Vector:
-        """The shortest w with (ΦᵀΦ + Λ)w = g."""
+        """Return the shortest w with (ΦᵀΦ + Λ)w = g."""
         return self.W @ (g @ self.W)
 
 
 def row_blocks(Phi: Matrix, entries: int = BLOCK_ENTRIES) -> list[slice]:
-    """Runs of rows that fit the processor's cache, so that several products cost one trip to memory."""
+    """Split the rows into blocks that fit the processor's cache, so that several products cost one trip to memory."""
     rows = max(BLOCK_ROWS, entries // Phi.shape[1])
     return [slice(start, start + rows) for start in range(0, len(Phi), rows)]
 
 
 def normal_system(Phi: Matrix, t: Vector, lam: Vector | None = None) -> tuple[Factor, Vector]:
-    """The two sides of (ΦᵀΦ + Λ)w = Φᵀt: the matrix, factored, and the vector."""
+    """Return the two sides of (ΦᵀΦ + Λ)w = Φᵀt: the matrix, factored, and the vector."""
     if len(Phi) < TALL or len(Phi) < Phi.shape[1]:
         return factor(Phi, lam), t @ Phi
     G, Phi_t = _products(Phi, t)
@@ -50,7 +50,7 @@ def normal_system(Phi: Matrix, t: Vector, lam: Vector | None = None) -> tuple[Fa
 
 
 def _products(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
-    """ΦᵀΦ and Φᵀt, for a tall Φ."""
+    """Return ΦᵀΦ and Φᵀt, for a tall Φ."""
     G, Phi_t = np.zeros((Phi.shape[1],) * 2), np.zeros(Phi.shape[1])
     blocks = row_blocks(Phi, BLOCK_ENTRIES // 2)  # the BLAS needs room for its own copies
     with np.errstate(all="ignore"):
@@ -61,7 +61,7 @@ def _products(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
 
 
 def factor(Phi: Matrix, lam: Vector | None = None) -> Factor:
-    """By Cholesky where that keeps half the digits, and by QR otherwise."""
+    """Factor ΦᵀΦ + Λ, by Cholesky where that keeps half the digits, and by QR otherwise."""
     return gram_factor(Phi, lam) or _by_qr(Phi, lam)
 
 
@@ -81,7 +81,7 @@ def gram_factor(Phi: Matrix, lam: Vector | None = None) -> Factor | None:
 
 
 def cholesky(G: Matrix, lam: Vector | None = None) -> Factor | None:
-    """Factor G + Λ, or None if it is not safely positive definite. Adds Λ to G in place."""
+    """Factor G + Λ, or return None if it is not safely positive definite. This adds Λ to G in place."""
     if lam is not None:
         G.flat[:: len(G) + 1] += lam
     R, failed = lapack.dpotrf(G)
@@ -93,7 +93,7 @@ def cholesky(G: Matrix, lam: Vector | None = None) -> Factor | None:
 
 
 def pivoted_qr(Phi: Matrix, with_q: bool = False) -> tuple[Factor, Matrix]:
-    """The factor of Φ and, if asked for, Q = ΦW. The rank does not depend on the columns' units."""
+    """Return the factor of Φ and, if asked for, Q = ΦW. The rank does not depend on the columns' units."""
     N, M = Phi.shape
     scale = power_of_two(np.abs(Phi).max(axis=0))
     Q, T, order = qr(np.divide(Phi, scale, order="F"), True, mode="economic" if with_q else "raw", pivoting=True)
@@ -121,14 +121,14 @@ def pivoted_qr(Phi: Matrix, with_q: bool = False) -> tuple[Factor, Matrix]:
 
 
 def row_space(K: Matrix) -> tuple[Matrix, Matrix, np.ndarray]:
-    """V, L and an order of rows with K[order] = LVᵀ: V orthonormal, L lower triangular, accurate in every column."""
+    """Return V, L and a row order with K[order] = LVᵀ: V orthonormal, L lower triangular, accurate in each column."""
     by_size = np.argsort(-np.abs(K).max(axis=0), kind="stable")
     V, T, order = qr(K.T[by_size], mode="economic", pivoting=True)
     return V[np.argsort(by_size)], T.T, order
 
 
 def compress(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
-    """R and c, with at most M rows, such that ‖c − Rw‖² and ‖t − Φw‖² differ by a constant."""
+    """Return R and c, with at most M rows, such that ‖c − Rw‖² and ‖t − Φw‖² differ by a constant."""
     if len(Phi) <= Phi.shape[1]:
         return Phi, t
     if len(Phi) < TALL:
@@ -141,7 +141,7 @@ def compress(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
 
 
 def _past_dependent_columns(Phi: Matrix, G: Matrix) -> Factor | None:
-    """Without the cost of QR, where some columns are exact sums of others, as a full set of dummies is.
+    """Compress without the cost of QR, where some columns are exact sums of others, as a full set of dummies is.
 
     W leaves those columns out, so it gives a minimiser, but not the shortest.
     """
@@ -162,7 +162,7 @@ def _past_dependent_columns(Phi: Matrix, G: Matrix) -> Factor | None:
 
 
 def penalty_rows(lam: Vector) -> Matrix:
-    """The rows B, one for each penalised weight, with ‖Bw‖² = Σλⱼwⱼ²."""
+    """Return the rows B, one for each penalised weight, with ‖Bw‖² = Σλⱼwⱼ²."""
     penalised = np.flatnonzero(lam)
     B = np.zeros((len(penalised), len(lam)))
     B[np.arange(len(penalised)), penalised] = np.sqrt(lam[penalised])
@@ -170,7 +170,7 @@ def penalty_rows(lam: Vector) -> Matrix:
 
 
 def is_constant(X: Matrix) -> np.ndarray:
-    """Of each column, whether it varies by no more than rounding."""
+    """Return, for each column, whether it varies by no more than rounding."""
     return np.ptp(X, axis=0) <= CONSTANT * np.abs(X[0])
 
 
@@ -179,5 +179,5 @@ def column_norms(Phi: Matrix) -> Vector:
 
 
 def power_of_two(size: Vector) -> Vector:
-    """The next power of two above each size, and 1 for 0. Dividing by it rounds nothing."""
+    """Return the next power of two above each size, and 1 for 0. Dividing by it rounds nothing."""
     return np.ldexp(1.0, np.frexp(size)[1])

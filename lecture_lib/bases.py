@@ -18,7 +18,7 @@ MAX_CANCELLATION = 8  # the largest ‖μ‖²/2s² at which expanding the squar
 
 
 def with_bias(X: ArrayLike) -> Matrix:
-    """``X`` with the column φ₀ = 1 in front.
+    """Return ``X`` with the column φ₀ = 1 in front.
 
     Shapes: ``X`` (N, D) gives (N, D + 1). Chapter: :doc:`bases`.
 
@@ -32,7 +32,7 @@ def with_bias(X: ArrayLike) -> Matrix:
 
 
 def polynomial_basis(x: ArrayLike, degree: int) -> Matrix:
-    """The columns x⁰, x¹, …, x^degree.
+    """Return the columns x⁰, x¹, …, x^degree.
 
     Shapes: ``x`` (N,) gives (N, degree + 1). Chapter: :doc:`bases`.
 
@@ -48,7 +48,9 @@ def polynomial_basis(x: ArrayLike, degree: int) -> Matrix:
 
 
 def gaussian_basis(X: ArrayLike, centers: ArrayLike, width: ArrayLike) -> Matrix:
-    """The columns exp(−‖x − μⱼ‖²/2s²), one for each row μⱼ of ``centers``. The width s may be one for each centre.
+    """Return the columns exp(−‖x − μⱼ‖²/2s²), one for each row μⱼ of ``centers``.
+
+    The width s may be one for each centre.
 
     Shapes: ``X`` (N, D) and ``centers`` (M, D) give (N, M). Chapter: :doc:`bases`.
 
@@ -75,7 +77,7 @@ def gaussian_basis(X: ArrayLike, centers: ArrayLike, width: ArrayLike) -> Matrix
 
 
 def rbf_basis(X_train: ArrayLike, width: ArrayLike) -> Basis:
-    """The basis of Gaussians exp(−‖x − xⱼ‖²/2s²) centred on the training rows xⱼ, as a function of new rows.
+    """Return the basis of Gaussians exp(−‖x − xⱼ‖²/2s²) centred on the training rows xⱼ, as a function of new rows.
 
     Shapes: ``X_train`` (N, D) gives a function from (K, D) to (K, N). Chapter: :doc:`validation`.
 
@@ -87,7 +89,7 @@ def rbf_basis(X_train: ArrayLike, width: ArrayLike) -> Basis:
 
 
 def sigmoid_basis(x: ArrayLike, centers: ArrayLike, scale: float) -> Matrix:
-    """The columns sig((x − μⱼ)/s), where sig(a) = 1/(1 + e⁻ᵃ).
+    """Return the columns sig((x − μⱼ)/s), where sig(a) = 1/(1 + e⁻ᵃ).
 
     Shapes: ``x`` (N,) and ``centers`` (M,) give (N, M). Chapter: :doc:`bases`.
 
@@ -102,7 +104,7 @@ def sigmoid_basis(x: ArrayLike, centers: ArrayLike, scale: float) -> Matrix:
 
 
 def periodic_basis(x: ArrayLike, frequencies: ArrayLike) -> Matrix:
-    """The columns sin ω₁x, cos ω₁x, sin ω₂x, cos ω₂x, …, for angular frequencies ω.
+    """Return the columns sin ω₁x, cos ω₁x, sin ω₂x, cos ω₂x, …, for angular frequencies ω.
 
     Shapes: ``x`` (N,) and ``frequencies`` (K,) give (N, 2K). Chapter: :doc:`bases`.
 
@@ -117,7 +119,7 @@ def periodic_basis(x: ArrayLike, frequencies: ArrayLike) -> Matrix:
 
 
 def standardizer(X_train: ArrayLike) -> Basis:
-    """The function x ↦ (x − mean)/deviation, with the training rows' mean and deviation, column by column.
+    """Return the function x ↦ (x − mean)/deviation, with the training rows' mean and deviation, column by column.
 
     The deviation divides by N. A constant column is centred and not scaled.
 

@@ -29,7 +29,7 @@ TALLER = 1e8  # a column this much larger than the others has a weight too small
 
 
 def _centred(rows: Matrix) -> tuple[Matrix, Vector]:
-    """A constant column beside the rows less a centre, and that centre.
+    """Return a constant column beside the rows less a centre, and that centre.
 
     Centring changes only the free intercept, and keeps it out of the choice between tied weights. But a solver judges
     rounding by a column's size, so one that lies far from zero, such as a year, keeps a little of its distance.

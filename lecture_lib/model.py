@@ -21,7 +21,7 @@ class Model:
     columns: Columns = None
 
     def predict(self, X: ArrayLike) -> Vector:
-        """One prediction for each row of ``X``."""
+        """Return one prediction for each row of ``X``."""
         Phi = _inputs.matrix(self.basis(in_order(X, self.columns)), "X")
         if Phi.shape[1] != len(self.w):
             raise ValueError(f"X gives {Phi.shape[1]} basis functions but the model has {len(self.w)} weights")
@@ -29,7 +29,7 @@ class Model:
 
 
 def fit(basis: Basis, solver: Callable[..., Vector], X: ArrayLike, t: ArrayLike, *settings: Any) -> Model:
-    """The model with weights ``solver(basis(X), t, *settings)``.
+    """Return the model with weights ``solver(basis(X), t, *settings)``.
 
     Shapes: ``X`` (N, D) and ``t`` (N,) give a ``Model``. Chapter: :doc:`bases`.
 

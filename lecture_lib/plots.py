@@ -16,7 +16,7 @@ DASHES = ("-", "--", "-.", ":")  # so that colour is not all that tells curves a
 def plot_fit(
     x: ArrayLike, t: ArrayLike, curves: Mapping[str, Callable[..., ArrayLike]], ax: Axes | None = None
 ) -> Axes:
-    """Data with one feature and, over it, each named function of x, such as ``{"cubic": model.predict}``."""
+    """Plot data with one feature and, over it, each named function of x, such as ``{"cubic": model.predict}``."""
     x, t = _inputs.problem(_inputs.vector(x, "x"), t, ("x", "t"))
     ax = ax or plt.gca()
     ax.plot(x, t, "o", color="0.45", markersize=5 if len(t) < 50 else 2.5, label="data")
@@ -29,7 +29,7 @@ def plot_fit(
 
 
 def plot_errors(settings: ArrayLike, errors: Mapping[str, ArrayLike], xlabel: str, ax: Axes | None = None) -> Axes:
-    """Each named curve of mean squared errors against a setting, on a logarithmic error axis."""
+    """Plot each named curve of mean squared errors against a setting, on a logarithmic error axis."""
     ax = ax or plt.gca()
     for (name, curve), dashes in zip(errors.items(), cycle(DASHES)):
         ax.plot(*_inputs.problem(settings, curve, ("settings", f"errors[{name!r}]")), dashes, marker=".", label=name)
@@ -41,7 +41,7 @@ def plot_errors(settings: ArrayLike, errors: Mapping[str, ArrayLike], xlabel: st
 def plot_path(
     gammas: ArrayLike, weights: ArrayLike, names: Sequence[str] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """What ``lasso_path`` returns, with γ falling from left to right."""
+    """Plot what ``lasso_path`` returns, with γ falling from left to right."""
     weights, gammas = _inputs.problem(weights, gammas, ("weights", "gammas"))
     if names is not None and len(names) != weights.shape[1]:
         raise ValueError(f"names has {len(names)} entries but there are {weights.shape[1]} weights")

@@ -26,11 +26,11 @@ class Posterior:
 
     @property
     def covariance(self) -> Matrix:
-        """S = σ²(ΦᵀΦ + Λ)⁻¹, of shape (M, M)."""
+        """Return S = σ²(ΦᵀΦ + Λ)⁻¹, of shape (M, M)."""
         return self.root @ self.root.T
 
     def predictive_variance(self, Phi: ArrayLike) -> Vector:
-        """σ² + φᵀSφ, the variance of a new target, for each row φ of ``Phi``."""
+        """Return σ² + φᵀSφ, the variance of a new target, for each row φ of ``Phi``."""
         Phi = _inputs.matrix(in_order(Phi, self.columns), "Phi")
         if Phi.shape[1] != len(self.w):
             raise ValueError(f"Phi has {Phi.shape[1]} columns but there are {len(self.w)} weights")
@@ -40,7 +40,7 @@ class Posterior:
 def gaussian_posterior(
     Phi: ArrayLike, t: ArrayLike, lam: ArrayLike = 0, noise_variance: float | None = None
 ) -> Posterior:
-    """With noise N(0, σ²) and priors wⱼ ~ N(0, σ²/λⱼ), the weights are N(w, σ²(ΦᵀΦ + Λ)⁻¹), where w is ridge's.
+    """Return the weights' posterior N(w, σ²(ΦᵀΦ + Λ)⁻¹), with ridge's w, for noise N(0, σ²) and priors N(0, σ²/λⱼ).
 
     λ = 0 is a flat prior, and gives the usual standard errors. Without ``noise_variance``, σ² is estimated as
     ‖t − Φw‖²/(N − tr H), where H is the hat matrix.

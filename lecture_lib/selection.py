@@ -14,9 +14,13 @@ from .bases import gaussian_basis
 
 Rows = NDArray[np.intp]
 
+NEGLIGIBLE_PIVOT = 1e-15  # a kernel matrix has ones on its diagonal, so a smaller pivot is rounding error
+LOW_RANK_SHARE = 0.7  # of the rows: above this rank, Woodbury's identity saves little over inverting the matrix
+BLOCK_ROWS = 2048  # so many rows of U fit the processor's cache
+
 
 def shuffled_split(n: int, fraction: float = 0.5, seed: Seed = None) -> tuple[Rows, Rows]:
-    """The row numbers for training and for validation, which gets ``fraction`` of the ``n`` rows.
+    """Return the row numbers for training and for validation, which gets ``fraction`` of the ``n`` rows.
 
     Shapes: gives (n − h,) and (h,), where h = round(n · fraction). Chapter: :doc:`validation`.
 
@@ -32,7 +36,7 @@ def shuffled_split(n: int, fraction: float = 0.5, seed: Seed = None) -> tuple[Ro
 
 
 def k_folds(n: int, k: int = 10, seed: Seed = None) -> list[Rows]:
-    """The ``n`` row numbers, shuffled and dealt into ``k`` folds whose sizes differ by at most one.
+    """Return the ``n`` row numbers, shuffled and dealt into ``k`` folds whose sizes differ by at most one.
 
     Shapes: gives ``k`` arrays of about n/k row numbers. Chapter: :doc:`validation`.
 
@@ -46,7 +50,7 @@ def k_folds(n: int, k: int = 10, seed: Seed = None) -> list[Rows]:
 
 
 def cross_validate(train: Callable[..., Any], X: ArrayLike, t: ArrayLike, k: int = 10, seed: Seed = None) -> float:
-    """The mean of (t − y)² over the rows, where y is from the model that ``train(X, t)`` fits without their fold.
+    """Return the mean of (t − y)² over the rows, where y is from the model ``train(X, t)`` fitted without their fold.
 
     Shapes: ``X`` (N, D) and ``t`` (N,) give one number. Chapter: :doc:`validation`.
 
@@ -85,13 +89,13 @@ def ridge_leave_one_out(Phi: ArrayLike, t: ArrayLike, lams: ArrayLike) -> Vector
     U, s = left_singular(Phi, float(lams.min()) ** 0.5)
     left = lams / (s[:, None] ** 2 + lams)  # the share of each component that stays in the residual
     z, total = t @ U, np.zeros(len(lams))
-    for start in range(0, N, 2048):  # in blocks that fit the processor's cache
-        u, target = U[start : start + 2048], t[start : start + 2048]
-        r, room = u @ (z[:, None] * left), u**2 @ left
+    for start in range(0, N, BLOCK_ROWS):
+        u, target = U[start : start + BLOCK_ROWS], t[start : start + BLOCK_ROWS]
+        r, one_minus_h = u @ (z[:, None] * left), u**2 @ left
         if len(s) < N:
             r += (target - u @ z)[:, None]
-            room += np.maximum(1 - np.einsum("ij,ij->i", u, u), 0)[:, None]
-        r /= room
+            one_minus_h += np.maximum(1 - np.einsum("ij,ij->i", u, u), 0)[:, None]
+        r /= one_minus_h
         total += np.einsum("ij,ij->j", r, r)
     return total / N
 
@@ -99,7 +103,7 @@ def ridge_leave_one_out(Phi: ArrayLike, t: ArrayLike, lams: ArrayLike) -> Vector
 def rbf_cross_validate(
     X: ArrayLike, t: ArrayLike, widths: ArrayLike, lam: float, k: int = 10, seed: Seed = None
 ) -> Vector:
-    """What ``cross_validate`` gives for ridge on ``rbf_basis`` at each width, from one factorisation a width.
+    """Return what ``cross_validate`` gives for ridge on ``rbf_basis`` at each width, from one factorisation a width.
 
     The design matrix K is symmetric, so the weights (K² + λI)⁻¹Kt are the real part of At, with A = (K − i√λ I)⁻¹.
     By the inverse of a block matrix, the residuals of a held-out fold F are then the real part of A_FF⁻¹(At)_F.
@@ -116,8 +120,9 @@ def rbf_cross_validate(
 
     def error(width: float) -> float:
         K = gaussian_basis(X, X, width)
-        T, order, rank, _ = lapack.dpstrf(K, tol=1e-15)
-        if rank < 0.7 * len(t):  # K = LLᵀ with few columns, and by Woodbury's identity A is a multiple of I − LB
+        T, order, rank, _ = lapack.dpstrf(K, tol=NEGLIGIBLE_PIVOT)
+        if rank < LOW_RANK_SHARE * len(t):
+            # K = LLᵀ with few columns, and by Woodbury's identity A is a multiple of I − LB.
             L = np.triu(T[:rank]).T[np.argsort(order)]
             B = np.linalg.solve(L.T @ L - shift * np.eye(rank), L.T)
             At, blocks = t - L @ (B @ t), (np.eye(len(F)) - L[F] @ B[:, F] for F in folds)

@@ -34,7 +34,7 @@ sys.path.insert(0, _library)"""
 
 
 def packed_library() -> str:
-    """The code that chapters import, without the assignments' answers, as a zip file in base 64."""
+    """Return the code that chapters import, without the assignments' answers, as a zip file in base 64."""
     library = Path(lecture_lib.__file__).parent
     files = {path.relative_to(library.parent).as_posix(): path for path in sorted(library.rglob("*.py"))}
     del files["lecture_lib/reference.py"]
@@ -48,7 +48,7 @@ def packed_library() -> str:
 
 
 def folded_code(title: str, source: str) -> NotebookNode:
-    """Jupyter folds a cell by its ``jupyter`` metadata, and Colab by ``cellView`` and a title."""
+    """Return a folded code cell. Jupyter folds by the ``jupyter`` metadata, and Colab by ``cellView`` and a title."""
     metadata = {"jupyter": {"source_hidden": True}, "cellView": "form"}
     return new_code_cell(f"# @title {title}\n{source}", metadata=metadata)
 

@@ -10,14 +10,14 @@ from sphinx.config import Config
 import lecture_lib
 
 from .figures import FigureFiles, list_figures, refresh_list
-from .finding import add_search_words, link_index
+from .search import add_search_words, link_index
 from .theorems import count_theorems, number_theorems
 
 HERE = Path(__file__).parent
 
 
 def code_fingerprint() -> str:
-    """A digest of the code that chapters import, and of the scripts, which Sphinx copies only when a page changes."""
+    """Return a digest of the code that chapters import, and of the scripts, which Sphinx copies only with a page."""
     files = sorted([*Path(lecture_lib.__file__).parent.rglob("*.py"), *HERE.glob("*.py"), *HERE.glob("static/*")])
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
@@ -33,7 +33,7 @@ def configure(app: Sphinx, config: Config) -> None:
 
 
 def escape_docstring(app: Sphinx, what: str, name: str, item: Any, options: Any, lines: list[str]) -> None:
-    """In the library's docstrings a bar is an absolute value, not a reStructuredText substitution."""
+    """Escape the bars in the library's docstrings, which are absolute values and not reStructuredText substitutions."""
     lines[:] = [line.replace("|", r"\|") for line in lines]
 
 

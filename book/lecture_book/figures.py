@@ -32,7 +32,7 @@ class FigureFiles(Directive):
 
 
 def figures_of(env: BuildEnvironment, page: str) -> list[Figure]:
-    """Read from the stored tree, which still holds each slider's still beside its HTML."""
+    """Find a page's figures in its stored tree, which still holds each slider's still beside its HTML."""
     figures = []
     seen: Counter[str] = Counter()
     for image in env.get_doctree(page).findall(nodes.image):
@@ -52,7 +52,7 @@ def _heading(node: nodes.Element) -> str:
 
 
 def _description(image: nodes.image) -> str:
-    """A figure's alt text, or a slider's, which is the plain-text form of the same output."""
+    """Return a figure's alt text, or a slider's, which is the plain-text form of the same output."""
     if "alt" in image:
         return str(image["alt"])
     forms = image.parent.parent.findall(nodes.container)

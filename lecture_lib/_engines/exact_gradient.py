@@ -14,11 +14,11 @@ ROWS = 2048  # at a time: few enough to leave each slice many bits, and to keep 
 
 
 def exact_gradient(Phi: Matrix, t: Vector, w: Vector) -> Vector:
-    """Φᵀ(t − Φw)."""
+    """Return Φᵀ(t − Φw)."""
     bits = (52 - max(min(len(t), ROWS), len(w)).bit_length()) // 2
 
     def products(v: Vector, parts: list[Matrix]) -> Matrix:
-        """Rows that add up to v times the sum of the parts."""
+        """Return rows that add up to v times the sum of the parts."""
         size = power_of_two(np.abs(v).max())
         pieces = np.array(_slices(v / size, bits)) * size
         return np.vstack([pieces @ part for part in parts])
@@ -35,7 +35,7 @@ def exact_gradient(Phi: Matrix, t: Vector, w: Vector) -> Vector:
 
 
 def _slices(a: np.ndarray, bits: int) -> list[np.ndarray]:
-    """Three arrays that add up to ``a``, which is overwritten."""
+    """Return three arrays that add up to ``a``, which is overwritten."""
     parts = []
     for shift in (1.5 * 2.0 ** (52 - bits), 1.5 * 2.0 ** (52 - 2 * bits)):
         part = a + shift
@@ -46,7 +46,7 @@ def _slices(a: np.ndarray, bits: int) -> list[np.ndarray]:
 
 
 def _add(terms: list[Vector]) -> tuple[Vector, Vector]:
-    """The rounded sum, and what the rounding lost (Knuth's two-sum)."""
+    """Return the rounded sum, and what the rounding lost (Knuth's two-sum)."""
     total, lost = terms[0], np.zeros_like(terms[0])
     for term in terms[1:]:
         new = total + term

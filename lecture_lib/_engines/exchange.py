@@ -68,7 +68,7 @@ def exchange(A: Matrix, t: Vector) -> tuple[Vector, Vector, Vector]:
 
 
 def _independent(A: Matrix, rows: np.ndarray) -> np.ndarray:
-    """M independent rows, picked by elimination from these if they will do, and otherwise from all."""
+    """Return M independent rows, picked by elimination from these if they will do, and otherwise from all."""
     M, N = A.shape
     U, pivots, _ = lapack.dgetrf(A.take(rows, axis=1).T)
     if len(rows) < N and (len(rows) < M or np.abs(U.diagonal()).min() < MIN_SAMPLE_PIVOT / N**0.5):

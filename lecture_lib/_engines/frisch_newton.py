@@ -54,7 +54,7 @@ def minimise(A: Matrix, t: Vector, H: Matrix, duality_gap: Gap) -> Vector:
 def _through_bands(
     A: Matrix, t: Vector, H: Matrix, duality_gap: Gap, m: int, leverage: Vector, rng: np.random.Generator
 ) -> Vector | None:
-    """The minimiser, if a sample of about m rows leads to it."""
+    """Return the minimiser, if a sample of about m rows leads to it."""
     N = len(t)
     chance = np.minimum(m * (0.5 * leverage / leverage.sum() + 0.5 / N), 1)
     sample = np.flatnonzero(rng.random(N) < chance)
@@ -76,7 +76,7 @@ def _through_bands(
 
 
 def _interior_point(A: Matrix, t: Vector, H: Matrix, duality_gap: Gap, tolerance: float = GAP) -> Vector:
-    """Mehrotra's predictor-corrector method (Frisch-Newton) on the optimality conditions
+    """Run Mehrotra's predictor-corrector method (Frisch-Newton) on the optimality conditions
 
         t − Aᵀz = e₊ − e₋,   Au = Hz,   (1 − u)e₊ = 0,   (1 + u)e₋ = 0,   e ≥ 0,   |u| ≤ 1.
 
@@ -128,7 +128,7 @@ def _interior_point(A: Matrix, t: Vector, H: Matrix, duality_gap: Gap, tolerance
 
 
 def _reach(x: Matrix, dx: Matrix) -> float:
-    """How much of the step dx keeps x positive."""
+    """Return how much of the step dx keeps x positive."""
     shares = dx / x
     return 1 / max(1.0, -shares.item(shares.argmin()) / STEP_SHARE)  # argmin is quicker to call than min
 
@@ -136,7 +136,7 @@ def _reach(x: Matrix, dx: Matrix) -> float:
 def _crossover(
     A: Matrix, t: Vector, H: Matrix, r: Vector, d: Vector, duality_gap: Gap, tolerance: float
 ) -> Vector | None:
-    """The exact minimiser, if it can be told by now which rows it passes through. This saves the last steps.
+    """Return the exact minimiser, if it can be told by now which rows it passes through. This saves the last steps.
 
     A row's weight d grows without bound if its residual is going to zero, and vanishes otherwise. Given those rows and
     the signs of the rest, the optimality conditions are linear.
@@ -162,7 +162,7 @@ def _crossover(
 
 
 def _slack(r: Vector, tolerance: float) -> float:
-    """A share of the total error as it would be without outliers, so that a huge one cannot blur the weights."""
+    """Return a share of the total error as it would be without outliers, so that a huge one cannot blur the weights."""
     return tolerance * len(r) * np.partition(np.abs(r), len(r) // 2)[len(r) // 2]
 
 

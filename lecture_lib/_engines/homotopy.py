@@ -22,7 +22,7 @@ EVENTS_PER_DIMENSION = 100  # a usual path has one or two, and a numerically sin
 
 
 def knots(R: Matrix, c: Vector) -> Iterator[tuple[float, Vector]]:
-    """Each knot's γ and w, from the γ that zeroes every weight down to 0."""
+    """Find each knot's γ and w, from the γ that zeroes every weight down to 0."""
     N, M = R.shape
     norms, size = column_norms(R), float(c @ c) ** 0.5
     noise = NOISE * N**0.5 * size * norms

@@ -25,7 +25,7 @@ Excess = Callable[[Vector, Vector, Vector, Vector, float], Vector]
 
 
 def active_set(R: Matrix, c: Vector, gamma: Vector, kkt_excess: Excess) -> Vector:
-    """Weights, for positive ``gamma``, at which no entry of ``kkt_excess`` is above zero."""
+    """Return weights, for positive ``gamma``, at which no entry of ``kkt_excess`` is above zero."""
     N, M = R.shape
     norms, size = column_norms(R), float(c @ c) ** 0.5
     w, signs, value = np.zeros(M), np.zeros(M), size**2 / 2
@@ -96,7 +96,7 @@ def _feature_sign(R: Matrix, c: Vector, gamma: Vector, signs: Vector, start: Vec
 def _without_repeats(
     R: Matrix, c: Vector, gamma: Vector, signs: Vector, start: Vector, to_beat: float
 ) -> Vector | None:
-    """Feature-sign search on the independent columns that pivoted Cholesky picks."""
+    """Run feature-sign search on the independent columns that pivoted Cholesky picks."""
     _, order, rank, _ = lapack.dpstrf(R.T @ R)
     kept = order[:rank] - 1
     v = _feature_sign(R[:, kept], c, gamma[kept], signs[kept], start[kept], to_beat)
@@ -108,7 +108,7 @@ def _without_repeats(
 
 
 def _least_distance(R: Matrix, c: Vector, gamma: Vector) -> Vector:
-    """The lasso's residual is the point nearest to c with |Rᵀr| ≤ γ, and the weights are that problem's multipliers.
+    """Solve the lasso by its dual: r is the point nearest to c with |Rᵀr| ≤ γ, and w holds the multipliers.
 
     Lawson and Hanson reduce any such problem to non-negative least squares, whose active-set method is exact and
     copes with dependent columns. Here ‖c‖ = 1, which keeps the last division well away from zero.

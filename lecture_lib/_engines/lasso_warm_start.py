@@ -37,7 +37,7 @@ LEAST_RHO = 1e-3  # keeps G + ρI positive definite in single precision
 
 
 def approximate(R: Matrix, c: Vector, gamma: Vector, norms: Vector, w: Vector, correlation: Vector) -> Vector:
-    """Weights with nearly the lasso's signs, starting from ``w``, at which Rᵀr is ``correlation``."""
+    """Return weights with nearly the lasso's signs, starting from ``w``, at which Rᵀr is ``correlation``."""
     size = float(c @ c) ** 0.5
     usable = np.flatnonzero(norms)
     level = float(np.max(np.abs(correlation) / gamma))

@@ -34,7 +34,7 @@ MAX_HALVINGS = 40  # leaves 1e-12 of a step
 
 
 def newton(R: Matrix, c: Vector, gamma: Vector, q: float, duality_gap: Gap, solve_lasso: Lasso) -> Vector:
-    """Newton's method on ½‖c − Rw‖² + Σγⱼ|wⱼ|^q, until the duality gap closes.
+    """Run Newton's method on ½‖c − Rw‖² + Σγⱼ|wⱼ|^q, until the duality gap closes.
 
     Below q = 2 the penalty is expanded in |w|, not in w. That keeps the near-kink at 0, which a parabola would step
     over.
@@ -46,7 +46,7 @@ def newton(R: Matrix, c: Vector, gamma: Vector, q: float, duality_gap: Gap, solv
         return float(r @ r / 2 + gamma @ np.abs(w * penalised) ** q)
 
     def balance(correlation: Vector) -> Vector:
-        """The size of weight at which the penalty's slope equals this correlation with the residual."""
+        """Return the size of weight at which the penalty's slope equals this correlation with the residual."""
         return np.where(penalised, (np.abs(correlation) / (q * gamma)) ** (1 / (q - 1)), 0)
 
     limit = (size**2 / 2 / gamma) ** (1 / q)  # no weight can cost more than the whole objective at w = 0

@@ -46,7 +46,7 @@ def refine(F: Factor, w: Vector, Phi: Matrix, t: Vector, lam: Vector | None = No
 
 
 def _needs_extra_precision(F: Factor, w: Vector, t: Vector, r: Vector) -> bool:
-    """Whether rounding in the residual reaches the 13th digit of a weight, or of its standard error if larger."""
+    """Return whether the residual's rounding reaches the 13th digit of a weight, or of its standard error if larger."""
     if F.R.shape != (len(w), len(w)):
         return True
     smallest = max((np.abs(w) / np.abs(F.W).sum(axis=1)).min(), dasum(r) / len(r))

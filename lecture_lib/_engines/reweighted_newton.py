@@ -27,7 +27,7 @@ MAX_HALVINGS = 40  # leaves 1e-12 of a step
 def descend(
     Phi: Matrix, t: Vector, lam: Vector, nu: float, *, loss: Loss, is_stationary: Stationary, robust_fit: Solver
 ) -> Vector:
-    """Steps in the basis w = Wz, where the Hessian is nearly a multiple of I if the rows are many.
+    """Take steps in the basis w = Wz, where the Hessian is nearly a multiple of I if the rows are many.
 
     While that guess makes quick progress it is kept. After that come Newton's steps and, where the Hessian is not
     positive definite, those of iteratively reweighted least squares.
@@ -36,7 +36,7 @@ def descend(
     N, W, w, blocks = len(t), F.W, F.solve(Phi_t), row_blocks(Phi)
 
     def evaluate(w: Vector) -> tuple[Vector, Vector, float]:
-        """Each row's weight 1/(ν + r²), the direction of steepest descent, and the objective."""
+        """Return each row's weight 1/(ν + r²), the direction of steepest descent, and the objective."""
         weight, descent, value = np.empty(N), np.zeros(len(w)), 0.0
         for rows in blocks:
             r = t[rows] - Phi[rows] @ w

@@ -43,7 +43,7 @@ def _rows_by_qr(K: Matrix) -> _Rows:
 
 
 def _rows_by_cholesky(K: Matrix, free: Matrix) -> _Rows | None:
-    """Centred columns make KKᵀ singular, so penalised copies of the free ones join them. That changes no fit."""
+    """Find the columns by Cholesky. Penalised copies of the free ones keep KKᵀ regular, and change no fit."""
     with np.errstate(all="ignore"):
         G = K @ K.T
         scale = G.diagonal().mean() / np.vdot(free, free) if free.any() else 0.0

@@ -19,7 +19,7 @@ STEPS = 300  # enough for such cuts to cross the whole range of a float
 def ridge_of_length(
     R: Matrix, c: Vector, eta: float, ridge: Callable[[Matrix, Vector, Vector], Vector]
 ) -> tuple[Vector, float]:
-    """w = ridge(R, c, λ) with ‖w‖² = η, and that λ. The least-squares weights must be longer than this."""
+    """Return w = ridge(R, c, λ) with ‖w‖² = η, and that λ. The least-squares weights must be longer than this."""
     V, L, order = row_space(R)  # w = Vu, which leaves at most N unknowns
     c = c[order]
     # 1/‖w(λ)‖ is increasing, concave and nearly linear, so Newton's method soon finds where it is 1/√η.

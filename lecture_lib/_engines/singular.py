@@ -16,7 +16,7 @@ PIVOT_ROWS_AND_COLUMNS = 2  # dgejsv's JOBA = "F"
 
 
 def left_singular(Phi: Matrix, negligible: float) -> tuple[Matrix, Vector]:
-    """U and s in Φ = U diag(s) Vᵀ. Values below ``negligible`` need not be accurate."""
+    """Return U and s in Φ = U diag(s) Vᵀ. Values below ``negligible`` need not be accurate."""
     N, M = Phi.shape
     F = gram_factor(Phi if N > M else Phi.T) if max(N, M) > 2 * min(N, M) else None
     if F is None or F.condition >= GRAM_CONDITION:

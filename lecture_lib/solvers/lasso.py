@@ -52,7 +52,7 @@ def lasso(Phi: ArrayLike, t: ArrayLike, gamma: ArrayLike) -> Vector:
 
 
 def solve_lasso(Phi: Matrix, t: Vector, gamma: Vector) -> Vector:
-    """The lasso on checked input."""
+    """Solve the lasso, on input that has been checked."""
     free = gamma == 0
     if not free.any():
         return active_set(Phi, t, gamma, kkt_excess)
@@ -67,7 +67,7 @@ def solve_lasso(Phi: Matrix, t: Vector, gamma: Vector) -> Vector:
 
 
 def kkt_excess(correlation: Matrix, w: Matrix, gamma: Matrix, norms: Vector, size: float) -> Matrix:
-    """By how much more than rounding each condition fails, given Φᵀr, each ‖φⱼ‖ and ‖t‖. ``w`` may be rows."""
+    """Return by how much more than rounding each condition fails, given Φᵀr, each ‖φⱼ‖ and ‖t‖. ``w`` may be rows."""
     violation = np.where(w == 0, np.abs(correlation) - gamma, np.abs(correlation - gamma * np.sign(w)))
     rounding = np.multiply.outer(ROUNDING * (size + np.abs(w) @ norms), norms)
     return violation - GAMMA_TOLERANCE * gamma - rounding

@@ -33,7 +33,7 @@ def least_absolute(Phi: ArrayLike, t: ArrayLike, lam: ArrayLike = 0) -> Vector:
 
 
 def duality_gap(r: Vector, u: Vector, w: Vector, imbalance: Vector) -> float:
-    """Zero at the optimum: ‖r‖₁ − uᵀr measures u against sgn(r), and ``imbalance`` is Φᵀu − Λw."""
+    """Return the duality gap, which is zero at the optimum. Here u estimates sgn(r), and ``imbalance`` is Φᵀu − Λw."""
     return float(np.abs(r).sum() - u @ r + np.abs(imbalance) @ np.abs(w))
 
 

@@ -52,7 +52,7 @@ def weighted_least_squares(Phi: ArrayLike, t: ArrayLike, weights: ArrayLike) -> 
 
 
 def pseudo_inverse(Phi: ArrayLike) -> Matrix:
-    """The (M, N) matrix Φ† that meets the four Penrose conditions; (ΦᵀΦ)⁻¹Φᵀ at full column rank.
+    """Return the (M, N) matrix Φ† that meets the four Penrose conditions; (ΦᵀΦ)⁻¹Φᵀ at full column rank.
 
     The rank is judged with every column scaled to the same size, so a change of units does not change it.
 

@@ -43,7 +43,7 @@ def lq_regression(Phi: ArrayLike, t: ArrayLike, lam: ArrayLike, q: float) -> Vec
 
 
 def duality_gap(w: Vector, correlation: Vector, gamma: Vector, q: float) -> float:
-    """How far above its minimum the objective can be, from the penalised weights and their u = Φᵀ(t − Φw).
+    """Return how far above its minimum the objective can be, from the penalised weights and their u = Φᵀ(t − Φw).
 
     Each weight adds γ|w|^q − uw, less the least value that this takes over all w. So the gap is zero exactly when
     every weight balances its correlation.

@@ -38,11 +38,11 @@ def student_t(Phi: ArrayLike, t: ArrayLike, lam: ArrayLike, nu: float) -> Vector
 
 
 def loss(r: Vector, nu: float) -> tuple[float, Vector]:
-    """((ν + 1)/2)Σlog(1 + r²/ν), and each row's weight 1/(ν + r²)."""
+    """Return ((ν + 1)/2)Σlog(1 + r²/ν), and each row's weight 1/(ν + r²)."""
     square = r * r
     return (nu + 1) / 2 * float(np.log1p(square / nu).sum()), 1 / (nu + square)
 
 
 def is_stationary(step: Vector, descent: Vector, objective: float, rounding: float) -> bool:
-    """Whether the gradient is zero, judged by what Newton's step along ``descent``, its negative, could still gain."""
+    """Return whether the gradient, −``descent``, is zero, judged by what Newton's step could still gain."""
     return bool(step @ descent <= NEGLIGIBLE_GAIN * objective + rounding)

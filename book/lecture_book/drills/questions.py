@@ -22,7 +22,7 @@ class Sum:
     mistakes: dict[str, ArrayLike]
 
     def is_telling(self) -> bool:
-        """Whether nothing that a reader types can match two of the answers, right or wrong."""
+        """Return whether nothing that a reader types can match two of the answers, right or wrong."""
         answers = [np.ravel(value) for value in (self.answer, *self.mistakes.values())]
         return all(np.abs(a - b).max() > 2 * TOLERANCE for a, b in itertools.combinations(answers, 2))
 

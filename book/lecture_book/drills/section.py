@@ -60,7 +60,7 @@ def inline(text: str) -> str:
 
 
 def form(number: int, drill: Drill) -> str:
-    """Variants wait in templates, so that MathJax typesets only those that the reader asks for."""
+    """Return a drill's form. Variants wait in templates, so that MathJax typesets only those that are asked for."""
     first = variant(number, drill[0])
     templates, fresh = "", ""
     if len(drill) > 1:
@@ -77,7 +77,7 @@ def form(number: int, drill: Drill) -> str:
 
 
 def variant(number: int, question: Sum | Choice) -> str:
-    """The question, its inputs, and hidden replies, each with the answer that calls for it."""
+    """Return the question, its inputs, and hidden replies, each with the answer that calls for it."""
     if isinstance(question, Choice):
         shown = options(question)
         # The letter names an option that is all maths, which some screen readers would leave unnamed.

@@ -1,4 +1,4 @@
-"""Ways to find a subject: the field's other names for it in the search, and the index in the sidebar."""
+"""Add the field's other names for each subject to the site's search, and link the index in the sidebar."""
 
 import re
 from pathlib import PurePosixPath
