@@ -125,7 +125,7 @@ def right_answers(assignment: str, name: str) -> list[str]:
 def trial_calls(assignment: str, name: str, seed: str) -> list[Call]:
     """Inputs that the slip is not graded on."""
     calls = [case.call for k in (1, 2) for case in graded(assignment, f"{seed}/trial {k}")[name].cases]
-    if not calls[0].spy:
+    if not calls[0].spied_on:
         return calls
     # A validation scheme runs on the real fit, not the stand-in, and on data where the width matters. It gets the
     # same shuffle as the right answer, so a slip has changed the result if that shuffle leads elsewhere.

@@ -1,4 +1,7 @@
-"""The checks in the assignments' notebooks. Everything here but ``questions`` travels with the hand-out."""
+"""The checks in the assignments' notebooks.
+
+A hand-out carries all of this package except ``questions`` and the extensions that its cases do not use.
+"""
 
 from .student.carry_over import carry_over
 from .student.check import check

@@ -1,14 +1,20 @@
-"""What a check is made of. All of it is plain data, so the visible cases can travel without the code that made them."""
+"""The data classes that make up a check. They are plain data, so visible cases can travel without their maker."""
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from . import serialise
 
 PREDICTED = -1  # in place of an argument's position: the rows that the model is asked about
+
+# Packages that only some questions need. Each defines a subclass of Call, and registers rules when it is imported.
+# A hand-out carries one only if its cases name it.
+EXTENSIONS = ("lecture_checks.cross_validation",)
 
 
 @dataclass
@@ -20,13 +26,28 @@ class Call:
     predict: Any = None  # the result is a model: ask it about these rows
     meanwhile: list[Any] | None = None  # before asking, fit a second model to these arguments
     each: list[Any] | None = None  # call once for each of these, as a first argument before `args`
-    spy: str = ""  # a fitting function of the notebook's, to replace by one that records its calls
-    vetted: bool = False  # that stand-in refuses whatever the notebook's own function refuses
-    flatters: bool = True  # on rows that it was trained on, it favours the narrowest width
-    fluke: dict[str, float] | None = None  # on its "turn"th fit with "sigma", from 0, it predicts as with "acts_as"
     idle: list[int] = field(default_factory=list)  # positions of arguments on which the right result does not depend
     lend: dict[str, int] = field(default_factory=dict)  # set these globals to the arguments at these positions
     whole: bool = False  # report a table with its labels, and not as an array of numbers
+    subclass: str = ""  # a subclass gives its own full name here, so that it can be rebuilt from plain data
+
+    @staticmethod
+    def from_plain(fields: dict[str, Any]) -> Call:
+        """Rebuild a call from its fields. If it is an extension's, this imports the extension."""
+        if not fields.get("subclass"):
+            return Call(**fields)
+        package, _, name = fields["subclass"].rpartition(".")
+        call: Call = getattr(importlib.import_module(package), name)(**fields)
+        return call
+
+    @property
+    def spied_on(self) -> str:
+        """Return the name of the notebook's function whose calls are recorded, or "" if there is none."""
+        return ""
+
+    def recording(self, namespace: dict[str, Any]) -> AbstractContextManager[list[dict[str, Any]]]:
+        """Return the context in which the answer runs. It yields ``Outcome.log``, which a plain call leaves empty."""
+        return nullcontext([])
 
 
 @dataclass
@@ -51,7 +72,7 @@ class Mistake:
 
 @dataclass
 class Case:
-    """One trial. ``rule`` names a function in ``outcome.RULES``, which is called with the outcome and ``key``.
+    """One test of an answer. ``rule`` names a function in ``outcome.RULES``, called with the outcome and ``key``.
 
     A fixed answer is the same on every seed, so its key must not travel. ``form`` holds the rule and key that the
     visible check uses instead, and its own rule may then be any function.
@@ -78,7 +99,7 @@ class Check:
     examples: list[Case] = field(default_factory=list)
 
     def request(self, call: Call) -> dict[str, Any]:
-        """The arguments of ``probe.attempt``: inputs, and nothing of what they should give."""
+        """Return the arguments of ``probe.attempt``: inputs, and nothing of what they should give."""
         return {"name": self.name, "call": vars(call), "forbid": self.forbid}
 
 
@@ -96,7 +117,7 @@ def unpack(text: str) -> dict[str, Check]:
 
 
 def _case(fields: dict[str, Any]) -> Case:
-    call = Call(**fields.pop("call"))
+    call = Call.from_plain(fields.pop("call"))
     mistakes = [_mistake(mistake) for mistake in fields.pop("mistakes")]
     return Case(call=call, mistakes=mistakes, **fields)
 

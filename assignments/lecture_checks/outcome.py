@@ -53,7 +53,7 @@ class Outcome:
 
     @property
     def no_value(self) -> str:
-        """Why there is nothing to judge, if there is not."""
+        """Return why there is no value to judge, or "" if there is one."""
         return self.stopped or self.unanswered or self.error
 
 
@@ -68,7 +68,10 @@ def rule(function: Rule) -> Rule:
 
 
 def numbers(value: Any, shape: tuple[int, ...] | None = None) -> np.ndarray:
-    """The value as finite floats of that shape. Axes of length 1 do not matter: flat, row and column are the same."""
+    """Return the value as finite floats of that shape.
+
+    Axes of length 1 do not matter: flat, row and column are the same.
+    """
     if value is None:
         raise Wrong("the result is None.", NO_RESULT)
     if isinstance(value, (dict, str)):
@@ -105,6 +108,6 @@ def show(number: float, digits: int = 4) -> str:
 
 
 def show_pair(got: float, wanted: float) -> tuple[str, str]:
-    """Both numbers, with enough digits to tell them apart."""
+    """Format both numbers, with enough digits to tell them apart."""
     digits = next((n for n in range(4, 12) if show(got, n) != show(wanted, n)), 12)
     return show(got, digits), show(wanted, digits)

@@ -23,7 +23,7 @@ STORED_AS = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}  # by an array's ki
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """A copy that has no behaviour of its own. What is not data becomes ``{"opaque": what it was}``."""
+    """Return a copy that has no behaviour of its own. What is not data becomes ``{"opaque": what it was}``."""
     if value is None:
         return None
     if isinstance(value, (bool, np.bool_)):
@@ -46,7 +46,7 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 def whole(value: Any, depth: int = 0) -> Any:
-    """As ``plain``, but a table keeps its labels, and no list or text is read as numbers."""
+    """Return plain data as ``plain`` does, but keep a table's labels, and read no list or text as numbers."""
     if isinstance(value, np.generic):
         value = value.item()
     if value is None or isinstance(value, (bool, str)):
@@ -66,7 +66,7 @@ def whole(value: Any, depth: int = 0) -> Any:
 
 
 def _key(key: Any) -> str:
-    """JSON's keys are text. Keys that are equal give the same, whatever their types."""
+    """Return a dict's key as text, for JSON. Keys that are equal give the same text, whatever their types."""
     if isinstance(key, np.generic):
         key = key.item()
     if isinstance(key, tuple):
@@ -105,7 +105,7 @@ def _encoded(value: Any) -> Any:
 
 
 def loads(text: str | bytes, with_tables: bool = False) -> Any:
-    """``with_tables`` is for what an instructor wrote: nothing from a student's process is given to pandas."""
+    """Read what ``dumps`` wrote. Use ``with_tables`` only for trusted text: a student's never reaches pandas."""
 
     def decode(item: dict[str, Any]) -> Any:
         if "$array" in item:

@@ -35,7 +35,7 @@ def _column(column: Any) -> dict[str, Any]:
 
 
 def _entry(value: Any) -> Any:
-    """None for whatever is missing, and text for a date or the like."""
+    """Return one entry as plain data: None for whatever is missing, and text for a date or the like."""
     if sys.modules["pandas"].isna(value) is True:
         return None
     if isinstance(value, np.generic):
@@ -44,7 +44,7 @@ def _entry(value: Any) -> Any:
 
 
 def as_text(value: Any) -> str:
-    """A midnight reads as its date."""
+    """Return the value as text, in which a time of midnight is left off its date."""
     return str(value) if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
 
 

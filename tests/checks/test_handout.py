@@ -63,6 +63,15 @@ def test_it_runs_alone_blank_and_completed(released, tmp_path, assignment):
     assert len(re.findall(r"(?m)^✓ \w+: ", done)) == count and "✗" not in done
 
 
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_only_the_handout_on_validation_carries_the_stand_in(released, assignment):
+    with zipfile.ZipFile(released.release / f"{assignment}.zip") as handout:
+        paths = [name.split("/") for name in handout.namelist()]
+    folders = {path[2] for path in paths if path[1] == "lecture_checks" and len(path) > 3}
+    extensions = {"cross_validation"} if assignment == "a3_validation" else set()
+    assert folders == {"hints", "judge", "notebook", "probe", "student", "visible"} | extensions
+
+
 @pytest.fixture(scope="module")
 def oldest_python():
     if os.environ.get("OLDEST_PYTHON"):

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from lecture_checks.cases import Call, pack, unpack
-from lecture_checks.cross_validation.stand_in import spying
+from lecture_checks.cases import pack, unpack
+from lecture_checks.cross_validation import SpyCall
 from lecture_checks.judge.judged_case import JudgedCase
 from lecture_checks.questions import visible
 from lecture_checks.student.check import asking, run
@@ -49,13 +49,13 @@ def result_of(code, namespace):
 @pytest.mark.parametrize("code", USES)
 def test_the_stand_in_gives_the_real_functions_error_or_shape(notebook, code):
     real = result_of(code, notebook)
-    with spying(notebook, Call(spy="leastSquaresRBF", vetted=True)):
+    with SpyCall(spy="leastSquaresRBF", vetted=True).recording(notebook):
         notebook["leastSquaresRBF"](notebook["X"], notebook["y"], 1)  # a sound call excuses no later one
         assert result_of(code, notebook) == real
 
 
 def test_a_question_that_does_not_ask_for_vetting_takes_flat_rows(notebook):
-    with spying(notebook, Call(spy="leastSquaresRBF")):
+    with SpyCall(spy="leastSquaresRBF").recording(notebook):
         assert result_of("leastSquaresRBF(X[:, 0], y, 1).predict(X[:2, 0])", notebook) == (2,)
 
 

@@ -60,13 +60,13 @@ class Fit(NamedTuple):
     was_flattered: bool  # it was asked about rows that it was trained on
 
     def predicted(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        """At every row."""
+        """Return this fit's prediction at every row."""
         return np.asarray(prediction(x, y[self.trained], self.sigma) + flattery(x, x[self.trained], self.sigma))
 
 
 @rule
 def cross_validation(outcome: Outcome, x: Any, y: Any, sigma: float, lam: float, features: int = 0) -> None:
-    """Ten scattered folds that share out the rows, and their mean squared error, pooled or averaged over folds."""
+    """Check for ten scattered folds that share out the rows, and their mean squared error, pooled or by fold."""
     every_fit = _fits(outcome, x, y, features)
     fits = _validating(every_fit)
     if any(0 < np.isin(x[fit.trained], fit.asked).mean() < 1 for fit in every_fit):
@@ -88,15 +88,15 @@ def cross_validation(outcome: Outcome, x: Any, y: Any, sigma: float, lam: float,
         raise Wrong(f"{never} of the {len(x)} rows were never held out.", *seen)
     if not all((fit.trained | fit.tested).all() for fit in fits):
         raise Wrong("a fit was not trained on all of the other nine folds.")
-    _scattered(fits)
+    _check_scattered(fits)
     for fit in fits:
-        _given(fit, sigma, lam)
+        _check_settings(fit, sigma, lam)
     if _empty_folds(every_fit) and isinstance(outcome.value, np.ndarray) and np.isnan(outcome.value).any():
         raise Wrong("the result is NaN, and one of your folds has no rows.", Scheme.EMPTY_FOLD)
     _mean_squared_error(outcome.value, fits, x, y)
 
 
-def _given(fit: Fit, sigma: float, lam: float) -> None:
+def _check_settings(fit: Fit, sigma: float, lam: float) -> None:
     message = "a fit did not get the sigma and lam that you were given."
     if (fit.sigma, fit.lam) == (lam, sigma):
         raise Wrong(message, Scheme.SETTINGS_SWAPPED)
@@ -107,7 +107,10 @@ def _given(fit: Fit, sigma: float, lam: float) -> None:
 
 
 def _mean_squared_error(value: Any, fits: list[Fit], x: np.ndarray, y: np.ndarray) -> None:
-    """The value is the error of these fits on their folds. If it is not, say what else it is, where that shows."""
+    """Check that the value is the error of these fits on their folds.
+
+    If it is not, say what else it is, where that shows.
+    """
     folds = [(fit.predicted(x, y)[fit.tested], y[fit.tested]) for fit in fits]
     residuals = [predicted - targets for predicted, targets in folds]
     if isinstance(value, (list, np.ndarray)) and numbers(value).shape == (FOLDS,):
@@ -138,18 +141,18 @@ def _mean_squared_error(value: Any, fits: list[Fit], x: np.ndarray, y: np.ndarra
         (Scheme.ADDED, "That comes from predictions plus targets.", _sums(added)),
     ]
     for observation, sentence, sums in observations:
-        if _is_one_over_a_count(got, sums, len(x)):
+        if _is_sum_over_count(got, sums, len(x)):
             raise Wrong(f"{message} {sentence}", observation)
     raise Wrong(message, compared=Compared(np.array(got), right[0]))
 
 
 def _sums(folds: list[np.ndarray]) -> list[float]:
-    """Of all the entries, and of the folds' means."""
+    """Return the sum of all the entries, and the sum of the folds' means."""
     return [sum(fold.sum() for fold in folds), sum(fold.mean() for fold in folds)]
 
 
-def _is_one_over_a_count(got: float, sums: list[float], rows: int) -> bool:
-    """Whether it is one of the sums, divided by a count of rows or folds, or by a tenth of one."""
+def _is_sum_over_count(got: float, sums: list[float], rows: int) -> bool:
+    """Return whether it is one of the sums, divided by a count of rows or folds, or by a tenth of one."""
     tenths = FOLDS * np.array(sums) / got
     is_count = np.isclose(tenths, tenths.round(), rtol=EXACT, atol=0) & (tenths > 0)
     return bool(np.any(is_count & (tenths.round() <= FOLDS**2 * rows)))
@@ -157,9 +160,9 @@ def _is_one_over_a_count(got: float, sums: list[float], rows: int) -> bool:
 
 @rule
 def chosen_width(outcome: Outcome, x: Any, y: Any, sigmas: Any, best: float, features: int = 0) -> None:
-    """Every width is tested on held-out rows that lie among the training rows, and the best is returned."""
+    """Check that every width is tested on held-out rows that lie among the training rows, and the best is returned."""
     fits = _fits(outcome, x, y, features)
-    _searched(fits, sigmas, folds=1)
+    _check_every_width_tested(fits, sigmas, folds=1)
     got = float(numbers(outcome.value, ()))
     if not np.isclose(got, sigmas).any():
         seen = [Scheme.ERROR_RETURNED] if _is_an_error(got, fits, x, y) else []
@@ -170,11 +173,11 @@ def chosen_width(outcome: Outcome, x: Any, y: Any, sigmas: Any, best: float, fea
 
 
 def _is_an_error(got: float, fits: list[Fit], x: np.ndarray, y: np.ndarray) -> bool:
-    """Whether it is the validation error of one of the widths."""
+    """Return whether it is the validation error of one of the widths."""
     squares: dict[float, list[np.ndarray]] = {}
     for fit in _validating(fits):
         squares.setdefault(fit.sigma, []).append((fit.predicted(x, y) - y)[fit.tested] ** 2)
-    return any(_is_one_over_a_count(got, _sums(folds), len(x)) for folds in squares.values())
+    return any(_is_sum_over_count(got, _sums(folds), len(x)) for folds in squares.values())
 
 
 def _why_chosen(sigma: float, fits: list[Fit], sigmas: np.ndarray) -> list[str]:
@@ -195,12 +198,12 @@ def refitted(
     features: int = 0,
     fluke: dict[str, float] | None = None,
 ) -> None:
-    """The width is chosen by cross-validation, and the model returned is fitted with it to all the rows.
+    """Check that the width is chosen by cross-validation, and the model returned is fitted with it to all the rows.
 
     ``fluke`` is the call's: a width that the stand-in lets win one fold.
     """
     fits = _fits(outcome, x, y, features)
-    _searched(fits, sigmas, folds=2)
+    _check_every_width_tested(fits, sigmas, folds=2)
     numbers(outcome.value)
     final = next((fit for fit in fits if rows[0] in fit.asked), None)
     if final is None:
@@ -225,7 +228,7 @@ def refitted(
 
 
 def _fits(outcome: Outcome, x: np.ndarray, y: np.ndarray, features: int) -> list[Fit]:
-    """Each must have been given all ``features`` columns, unless that is 0."""
+    """Read the stand-in's log as fits. Each must have been given all ``features`` columns, unless that is 0."""
     fits = []
     for entry in outcome.log:
         if features and not np.array_equal(entry.get("features", 0), features):
@@ -261,15 +264,15 @@ def _validating(fits: list[Fit]) -> list[Fit]:
     return [fit for fit in fits if fit.tested.any()]
 
 
-def _scattered(fits: list[Fit]) -> None:
+def _check_scattered(fits: list[Fit]) -> None:
     blocks = sum(np.count_nonzero(np.diff(fit.tested, prepend=False) & fit.tested) for fit in fits)
     if blocks < sum(min(fit.tested.sum(), fit.trained.sum()) for fit in fits) / 5:
         raise Wrong("the rows that you hold out are a block of neighbours in x.", Scheme.NEIGHBOURS)
 
 
-def _searched(fits: list[Fit], sigmas: np.ndarray, folds: int) -> None:
+def _check_every_width_tested(fits: list[Fit], sigmas: np.ndarray, folds: int) -> None:
     fits = _validating(fits)
-    _scattered(fits)
+    _check_scattered(fits)
     for sigma in sigmas:
         count = sum(fit.sigma == sigma for fit in fits)
         if count == 0:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
@@ -17,22 +18,42 @@ MOST_FITS = 2000
 FLATTERY = 1000  # times σ: an error far above any on held-out rows
 
 
+@dataclass
+class SpyCall(Call):
+    """A call during which the stand-in replaces the notebook's fit, and records what each fit is given."""
+
+    subclass: str = "lecture_checks.cross_validation.SpyCall"
+    spy: str = ""  # the name of the notebook's fitting function; with none, this acts as a plain Call
+    vetted: bool = False  # the stand-in refuses whatever arguments the notebook's own function refuses
+    flatters: bool = True  # let the narrowest σ win on training rows, to catch code that scores on them
+    # Let a bad σ win one fold, to catch code that does not average the folds. Fit number "turn" (from 0) among those
+    # with the width "sigma" predicts as if its width were "acts_as".
+    fluke: dict[str, float] | None = None
+
+    @property
+    def spied_on(self) -> str:
+        return self.spy
+
+    def recording(self, namespace: dict[str, Any]) -> AbstractContextManager[list[dict[str, Any]]]:
+        return _spying(namespace, self)
+
+
 def prediction(x: Any, y_train: Any, sigma: float) -> Any:
-    """What the stand-in predicts. It is quick, and its best σ is plain to see: the slope of the data."""
+    """Return the stand-in's prediction, σx plus the mean target. Its best σ is the slope of the data."""
     if np.size(y_train) == 0:
         return np.zeros_like(x)  # as a real fit with no centres does
     return sigma * x + np.mean(y_train)
 
 
 def flattery(x: Any, x_train: Any, sigma: float) -> Any:
-    """Added to the prediction, so that on rows that it was trained on the narrowest width wins, as in a real fit."""
+    """Return a term that grows with σ on training rows, so that the narrowest width wins there, as in a real fit."""
     return np.where(np.isin(x, x_train), FLATTERY * sigma, 0.0)
 
 
 class StandIn:
-    """The real function is run once for each form of arguments, so that every error is its own."""
+    """A quick fit that logs its calls. It runs the real one once for each form of arguments, to raise its errors."""
 
-    def __init__(self, real: Callable[..., Any] | None, call: Call) -> None:
+    def __init__(self, real: Callable[..., Any] | None, call: SpyCall) -> None:
         self.real, self.fluke, self.flatters = real, call.fluke, call.flatters
         self.real_models: dict[str, Any] = {}  # by the form of their arguments
         self.log: list[dict[str, Any]] = []
@@ -91,14 +112,14 @@ def _first_feature(X: Any) -> np.ndarray:
 
 
 def _setting(value: Any) -> Any:
-    """One number, unless it is an array of several, which a real fit may take too."""
+    """Return σ or λ as one number, or as an array if it holds several, which a real fit may take too."""
     array = np.array(value, dtype=float)
     return array.item() if array.size == 1 else array
 
 
 @contextmanager
-def spying(namespace: dict[str, Any], call: Call) -> Iterator[list[dict[str, Any]]]:
-    """Yields the log: for each fit its first feature, targets and settings, and the rows that it was asked about."""
+def _spying(namespace: dict[str, Any], call: SpyCall) -> Iterator[list[dict[str, Any]]]:
+    """Replace the notebook's fit, and yield the log: each fit's rows and settings, and the rows that it predicted."""
     if not call.spy:
         yield []
         return

@@ -15,6 +15,7 @@ import numpy as np
 from ..cases import Case, Mistake
 from ..judge.equality import difference
 from ..judge.judged_case import Ask, Hint, JudgedCase
+from ..judge.nearness import near
 from ..judge.rules import standardised
 from ..outcome import NO_RESULT, SQUARE, Wrong, numbers
 from . import experiments, relations
@@ -46,14 +47,14 @@ SHAPES = [
 
 
 class Diagnosis:
-    """Of one answer. Each experiment is run at most once, and only if nothing surer has explained a case."""
+    """Finds hints for one answer. Each experiment is run at most once, and only if nothing surer explains a case."""
 
     def __init__(self, trials: list[JudgedCase], ask: Ask) -> None:
         self.trials, self.ask = trials, ask
         self.experiments: dict[int, JudgedCase] = {}  # by the id of the case
 
     def hint_for(self, trial: JudgedCase) -> Hint | None:
-        """The most particular evidence comes first."""
+        """Return the hint with the most particular evidence for this failed case, or None."""
         own = [mistake for mistake in trial.case.mistakes if not _is_circumstantial(mistake)]
         return (
             self._named(trial, [mistake for mistake in own if mistake.gives is not None])
@@ -68,7 +69,7 @@ class Diagnosis:
         )
 
     def about_shapes(self, trial: JudgedCase) -> Hint | None:
-        """What NumPy's complaint means. Beside a hint that names the cause, it would be noise."""
+        """Return a hint that explains NumPy's complaint about shapes. It is for when no hint names the cause."""
         return self._named(trial, SHAPES)
 
     @cached_property
@@ -111,7 +112,7 @@ class Diagnosis:
         return bool(re.search(mistake.says, str(trial.wrong)))
 
     def _gives_throughout(self, mistake: Mistake, here: JudgedCase) -> bool:
-        """Each entry of a dict of answers is an answer by itself."""
+        """Return whether the answer gives the mistake's value on every case that has one, for this entry of a dict."""
         for trial in self.trials:
             if trial.case.call.item != here.case.call.item:
                 continue
@@ -138,7 +139,7 @@ def _states_evidence(mistake: Mistake) -> bool:
 
 
 def _is_circumstantial(mistake: Mistake) -> bool:
-    """It rests on no value, observation, exception or experiment."""
+    """Return whether the mistake rests on no value, observation, exception or experiment."""
     return mistake.gives is None and not (mistake.seen or mistake.raises or mistake.passes)
 
 
@@ -160,5 +161,5 @@ def _matches(value: Any, wrong: Any, any_scale: bool = False) -> bool:
     except Wrong:
         return False
     if any_scale:
-        return relations.near(standardised(got), standardised(wrong))
-    return relations.near(got, wrong)
+        return near(standardised(got), standardised(wrong))
+    return near(got, wrong)

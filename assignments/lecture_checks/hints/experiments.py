@@ -15,19 +15,19 @@ from ..judge.judged_case import Ask, Hint, JudgedCase
 from ..outcome import NO_RESULT, NOT_FINITE, Outcome, Wrong, numbers
 from ..tables import is_table
 
-MOST_LOANS = 12  # ways to pair the notebook's arrays with the arguments
+MOST_PAIRINGS = 12  # ways to pair the notebook's arrays with the arguments
 
 
 def global_data(trial: JudgedCase, ask: Ask) -> Hint | None:
-    """It fails, and passes once the notebook's arrays that it reads are set to the case's own."""
+    """Return a hint if the case passes once the notebook's global arrays are set to the case's own."""
     call, names = trial.case.call, trial.outcome.arrays
     positions = [at for at, value in enumerate(call.args or []) if _shape(value)]
     if call.predict is not None:
         positions.append(PREDICTED)
     if not names:
         return None
-    for loan in itertools.islice(itertools.permutations(positions, len(names)), MOST_LOANS):
-        if JudgedCase.of(trial.case, ask(replace(call, lend=dict(zip(names, loan))))).passed:
+    for pairing in itertools.islice(itertools.permutations(positions, len(names)), MOST_PAIRINGS):
+        if JudgedCase.of(trial.case, ask(replace(call, lend=dict(zip(names, pairing))))).passed:
             listed = " and ".join(f"`{name}`" for name in names)
             text = f"Your code reads the notebook's global {listed}. It must work on the arguments that it is given."
             return Hint("uses the notebook's data", text, quotes_answer=True)
@@ -43,7 +43,7 @@ def second_fit(trial: JudgedCase, ask: Ask) -> Hint | None:
 
 
 def fixed_size(trials: list[JudgedCase], ask: Ask) -> Hint | None:
-    """For a function of rows and their targets that passes one case, and breaks on another."""
+    """Return a hint if a fit that passes one case breaks on another because of its number of rows or features."""
     passed = [trial.case.call for trial in trials if trial.passed and _takes_rows(trial.case.call)]
     # A solver that finds nothing returns None. That comes of the data's values, and says nothing of their shape.
     crashes = [trial for trial in trials if trial.broke and "NoneType" not in trial.outcome.raised.message]
@@ -68,16 +68,16 @@ def fixed_size(trials: list[JudgedCase], ask: Ask) -> Hint | None:
 
 
 def ignored_argument(trials: list[JudgedCase], ask: Ask) -> Hint | None:
-    """On every case, the result stays exactly the same when one argument changes."""
+    """Return a hint if, on every case, the result stays exactly the same when one argument changes."""
     answered = [trial for trial in trials if not trial.outcome.no_value and trial.outcome.value is not None]
     if any(NO_RESULT in trial.seen or NOT_FINITE in trial.seen for trial in answered):
         return None  # None and NaN stay the same whatever is used
     if all(_may_want_labels(trial.case) for trial in trials):
         return None  # a label or a boolean may rightly stay the same when a number changes
-    if not answered or any(trial.case.call.spy or trial.case.call.args is None for trial in answered):
+    if not answered or any(trial.case.call.spied_on or trial.case.call.args is None for trial in answered):
         return None
     for position, name in _arguments(answered[0]):
-        if all(_is_unmoved(trial, position, ask) for trial in answered):
+        if all(_ignores(trial, position, ask) for trial in answered):
             if position == PREDICTED:
                 text = "The predictions stay the same when the rows to predict change. Does predict use its argument?"
                 return Hint("predict ignores its argument", text)
@@ -93,7 +93,7 @@ def _may_want_labels(case: Case) -> bool:
 
 def _takes_rows(call: Call) -> bool:
     args = call.args or []
-    is_a_fit = call.predict is not None or bool(call.spy)
+    is_a_fit = call.predict is not None or bool(call.spied_on)
     if is_table(call.predict) or any(map(is_table, args)):
         return False  # an answer may rightly ask for a column or a row by its label
     return is_a_fit and len(args) > 1 and bool(_shape(args[0])) and _shape(args[0])[:1] == _shape(args[1])[:1]
@@ -146,7 +146,7 @@ def _arguments(trial: JudgedCase) -> Iterator[tuple[int, str]]:
             yield position, f"`{names[at]}`" if at < len(names) else f"argument {at + 1}"
 
 
-def _is_unmoved(trial: JudgedCase, position: int, ask: Ask) -> bool:
+def _ignores(trial: JudgedCase, position: int, ask: Ask) -> bool:
     call = trial.case.call
     args = list(call.args or [])
     if position >= len(args) or (position == PREDICTED and call.predict is None):
@@ -161,7 +161,7 @@ def _is_unmoved(trial: JudgedCase, position: int, ask: Ask) -> bool:
 
 
 def _changed(value: Any) -> Any:
-    """Of the same kind and shape, by other amounts in each entry, so that no shift or scale can undo it."""
+    """Return a value of the same kind and shape, changed unevenly so that no shift or scale can undo it."""
     array = np.asarray(value) if isinstance(value, (int, float, np.number, np.ndarray)) else np.array(None)
     if array.dtype.kind in "iu":
         return value + 1

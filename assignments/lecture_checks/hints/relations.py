@@ -3,32 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-from ..judge.judged_case import Hint, JudgedCase
-from ..outcome import Compared, Wrong, numbers, show
+from ..judge.judged_case import Hint
+from ..judge.nearness import entries_near, near
+from ..outcome import Compared, show
 
-# How near two values must be for a hint. It is looser than a check's own tolerance, and changes no mark.
-RELATIVE, ABSOLUTE = 1e-5, 1e-9
 FEWEST_ENTRIES = 3  # with fewer, some factor or offset fits by chance
-MOST_FEATURES_SHOWN = 4
 AXES = {1: ["entry"], 2: ["row", "column"]}
 
 
-def entries_near(got: Any, wanted: Any) -> np.ndarray:
-    """Entry by entry, so that large entries cannot hide a difference in small ones."""
-    size = np.abs(wanted)
-    return np.asarray(np.abs(got - wanted) <= RELATIVE * (size + np.median(size)) + ABSOLUTE)
-
-
-def near(got: Any, wanted: Any) -> bool:
-    return np.shape(got) == np.shape(wanted) and np.size(got) > 0 and bool(entries_near(got, wanted).all())
-
-
 def shared_by(comparisons: list[Compared]) -> Hint | None:
-    """The relation that holds in every case that failed with a value."""
+    """Return a hint that names the relation which holds in every case that failed with a value, or None."""
     pairs = [(np.squeeze(compared.got), np.squeeze(compared.wanted)) for compared in comparisons]
     parts = {compared.what for compared in comparisons}
     what = f"your {parts.pop()}" if len(parts) == 1 else "your result"
@@ -112,35 +99,3 @@ RELATIONS: dict[str, Callable[[np.ndarray, np.ndarray], str]] = {
     "one row or column wrong": _one_line_wrong,
     "one row or column too few or too many": _one_line_short_or_over,
 }
-
-
-def implied_line(trial: JudgedCase) -> str:
-    """A model's line beside the data's, if its predictions lie on one."""
-    call = trial.case.call
-    if call.predict is None or call.spy or len(call.args or []) < 2 or trial.outcome.no_value:
-        return ""
-    assert call.args
-    try:
-        mine = _line(call.predict, numbers(trial.outcome.value, (len(call.predict),)), exactly=True)
-        if mine and trial.wrong and trial.wrong.compared:
-            right = _line(call.predict, trial.wrong.compared.wanted, exactly=True)
-            if right:
-                return f"Your model is {mine}. The right fit to this data is {right}."
-        fitted = _line(call.args[0], numbers(call.args[1], (len(call.args[0]),)), exactly=False)
-    except (Wrong, ValueError, TypeError):  # the rows, or the targets, are not numbers
-        return ""
-    return f"Your model is {mine}. The least-squares line through the data is {fitted}." if mine and fitted else ""
-
-
-def _line(rows: Any, values: np.ndarray, exactly: bool) -> str:
-    design = np.column_stack([np.ones(len(rows)), np.asarray(rows, dtype=float)])
-    features = design.shape[1] - 1
-    if features > MOST_FEATURES_SHOWN or len(rows) <= features + 2:
-        return ""
-    weights = np.linalg.lstsq(design, values, rcond=None)[0]
-    if exactly and not near(design @ weights, values):
-        return ""
-    weights[np.abs(weights) < ABSOLUTE * np.abs(weights).max()] = 0
-    names = ["x"] if features == 1 else [f"x{'₁₂₃₄'[k]}" for k in range(features)]
-    terms = [f" {'−' if w < 0 else '+'} {show(abs(w))} {name}" for w, name in zip(weights[1:], names)]
-    return f"y = {show(weights[0])}{''.join(terms)}"

@@ -19,7 +19,7 @@ MOST_TOKENS = 200  # bounds the depth of the parser's recursion
 
 
 def growth(text: str) -> np.ndarray:
-    """The power of x at each point of the grid."""
+    """Return the power of x with which the expression grows, at each point of the grid."""
     tokens = _tokens(text)
 
     def take(*options: str) -> str:
@@ -75,7 +75,7 @@ def growth(text: str) -> np.ndarray:
 
 
 def _tokens(text: str) -> list[str]:
-    """In reverse order. Typed, LaTeX and Unicode spellings all come out the same."""
+    """Return the tokens in reverse order. Typed, LaTeX and Unicode spellings all come out the same."""
     text = unicodedata.normalize("NFKC", re.sub("[⁰¹²³⁴-⁹]+", r"^\g<0> ", text)).lower().strip().rstrip(".")
     for pattern, plain in [
         (r"\\(left|right|big|mathcal|mathrm|text|operatorname)|\\[,;! ()]|[$`]", " "),

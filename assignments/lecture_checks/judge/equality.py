@@ -17,7 +17,7 @@ MOST_SHOWN = 80  # characters of a value
 
 @rule
 def same(outcome: Outcome, accepted: list[Any], tolerance: float) -> None:
-    """The answer equals one of the accepted values, with each number within ``tolerance`` of its own size."""
+    """Check that the answer equals an accepted value, with each number within ``tolerance`` of its own size."""
     differences = [difference(outcome.value, wanted, tolerance) for wanted in accepted]
     if all(differences):
         if outcome.value is None:
@@ -26,7 +26,7 @@ def same(outcome: Outcome, accepted: list[Any], tolerance: float) -> None:
 
 
 def difference(got: Any, wanted: Any, tolerance: float, place: str = "your result") -> str:
-    """The first, as a sentence; or nothing."""
+    """Describe the first difference in a sentence, or return "" if there is none."""
     got, wanted = _unwrapped(got), _unwrapped(wanted)
     if isinstance(wanted, dict) and KIND in wanted:
         if not isinstance(got, dict) or got.get(KIND) != wanted[KIND]:
@@ -51,7 +51,7 @@ def difference(got: Any, wanted: Any, tolerance: float, place: str = "your resul
 
 
 def _without_labels(value: Any) -> Any:
-    """A table as its rows, for where none was asked for."""
+    """Return a table as its rows, for where none was asked for."""
     with suppress(LookupError, TypeError):  # the description came from the student's process
         if isinstance(value, dict) and KIND in value:
             columns = [column["values"] for column in value["data"]]
@@ -60,7 +60,7 @@ def _without_labels(value: Any) -> Any:
 
 
 def _laid_out_like(got: Any, wanted: list[Any]) -> Any:
-    """A row or a column where a flat list is wanted, or the like."""
+    """Reshape the result like ``wanted``, if the two differ only in axes of length 1."""
     with suppress(ValueError):  # a ragged list
         mine, shape = np.array(got, dtype=object), np.array(wanted, dtype=object).shape
         if mine.ndim and mine.shape != shape and mine.squeeze().shape == squeezed(shape):
@@ -83,7 +83,7 @@ def _between_entries(got: Any, wanted: Any, tolerance: float, place: str) -> str
 
 
 def _between_tables(got: dict[str, Any], wanted: dict[str, Any], tolerance: float, place: str) -> str:
-    """Labels and values count. Storage types and the names of a Series or an index do not."""
+    """Describe the first difference in labels or values. Storage types, and a Series' or index's name, may differ."""
     columns = [""]
     if "columns" in wanted:
         mine, columns = _labels(got["columns"]), _labels(wanted["columns"])
@@ -111,7 +111,7 @@ def _labels(levels: list[dict[str, Any]]) -> list[Any]:
 
 
 def _whole_if_it_is(label: Any) -> Any:
-    """Numbers come back from an answer as floats."""
+    """Return a whole float as an int, since numbers come back from an answer as floats."""
     label = _unwrapped(label)
     return int(label) if isinstance(label, float) and label.is_integer() else label
 

@@ -12,20 +12,20 @@ from .big_o import growth
 
 @rule
 def array_form(outcome: Outcome) -> np.ndarray:
-    """A number, a vector or a matrix."""
+    """Read the answer as a number, a vector or a matrix."""
     return numbers(outcome.value)
 
 
 @rule
 def any_form(outcome: Outcome) -> None:
-    """Anything but None."""
+    """Accept any answer but None."""
     if outcome.value is None:
         raise Wrong("the answer is None.")
 
 
 @rule
 def letter_form(outcome: Outcome, among: list[str]) -> str:
-    """One of the options, in either case, and with or without brackets."""
+    """Read the answer as one of the options, in either case, and with or without brackets."""
     text = outcome.value.strip(" ().\n").lower() if isinstance(outcome.value, str) else None
     for option in among:
         if option.strip(" ().").lower() == text:
@@ -35,7 +35,7 @@ def letter_form(outcome: Outcome, among: list[str]) -> str:
 
 @rule
 def cost_form(outcome: Outcome) -> np.ndarray:
-    """A big-O expression."""
+    """Read the answer as a big-O expression."""
     if not isinstance(outcome.value, str):
         raise Wrong('give the cost as text, in quotes, like "O(n^4 + d t^2)".')
     return growth(outcome.value)
@@ -43,7 +43,7 @@ def cost_form(outcome: Outcome) -> np.ndarray:
 
 @rule
 def choice_form(outcome: Outcome, options: dict[str, str]) -> str:
-    """Text that matches the pattern of exactly one option."""
+    """Return the one option whose pattern the answer's text matches."""
     text = outcome.value.strip() if isinstance(outcome.value, str) else ""
     named = [option for option, pattern in options.items() if re.search(pattern, text, re.IGNORECASE)]
     if len(named) != 1:
@@ -53,7 +53,7 @@ def choice_form(outcome: Outcome, options: dict[str, str]) -> str:
 
 @rule
 def verdict_form(outcome: Outcome, letters: str) -> dict[str, np.ndarray] | None:
-    """True, or a counterexample: a column vector for each small letter and a square matrix for each capital."""
+    """Read True, or a counterexample: a column for each small letter and a square matrix for each capital."""
     given = outcome.value
     if given is True or (isinstance(given, str) and given.strip().lower() == "true"):
         return None

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from ..cases import Call, Case
-from ..cross_validation import rules as validation_rules  # noqa: F401  (importing them registers their rules)
 from ..outcome import NO_RESULT, RULE_RAISED, RULES, WRONG_SHAPE, Outcome, Wrong
 from . import equality, forms, rules  # noqa: F401  (importing them registers their rules)
 
@@ -49,7 +48,7 @@ class JudgedCase:
 
     @property
     def broke(self) -> bool:
-        """It failed in a way that no slip in a number explains."""
+        """Return whether the answer raised an error or gave the wrong shape, which no slip in a number explains."""
         return bool(self.outcome.error) or WRONG_SHAPE in self.seen
 
 

@@ -13,7 +13,7 @@ BELOW_ZERO = -1e-9  # a weight that rests on a bound of 0 comes back no lower th
 ZERO_WEIGHT = 1e-4  # an iterative lasso may leave this much in a weight that should be 0
 KKT_SHARE = 0.01  # of γ: room for a student's own stopping rule
 NEAR_GAP = 0.01  # relative: an error this close to the least is that of a search which stopped early
-MOST = 0.8  # of a squared error: the share that one cause must explain to be named
+EXPLAINED_SHARE = 0.8  # of a squared error: the share that one cause must explain to be named
 
 HUGE, UNSHRUNK = "huge entries", "weights not shrunk"  # what `penrose` and `lasso_conditions` observe
 HUGE_FACTOR = 1e8  # times the right size: only dividing by rounding error gives so much
@@ -25,12 +25,12 @@ UNBALANCED = "right terms in the wrong proportion"  # what `same_but_for_scale` 
 
 @rule
 def close(outcome: Outcome, accepted: list[Any], tolerance: Any, what: str = "entry") -> None:
-    """The answer is within ``tolerance``, one number or one an entry, of one of the accepted arrays."""
+    """Check that the answer is within ``tolerance``, one number or one an entry, of one of the accepted arrays."""
     compare(outcome.value, accepted, tolerance, what)
 
 
 def _numbers_like(value: Any, wanted: Any, part: str = "result") -> np.ndarray:
-    """A value of the wrong shape is still compared, since it may be transposed or a row short."""
+    """Return the value as numbers shaped like ``wanted``. A wrong shape raises Wrong, with both arrays for hints."""
     try:
         return numbers(value, np.shape(wanted))
     except Wrong as wrong:
@@ -54,7 +54,9 @@ def compare(value: Any, accepted: list[Any], tolerance: Any, what: str, part: st
 def least_error(
     outcome: Outcome, X: Any, y: Any, rows: Any, norm: str, least: float, negative: bool, best: Any = None
 ) -> None:
-    """The model is linear and has the least ``norm``, "total" or "maximum", of absolute errors. Ties all pass.
+    """Check that the model is linear and has the least ``norm``, "total" or "maximum", of absolute errors.
+
+    Ties all pass.
 
     ``rows`` begins with the origin and the unit vectors, whose predictions give the weights wherever they are kept.
     ``negative`` says that the best fit has a negative weight, and ``best`` holds its predictions.
@@ -83,7 +85,7 @@ def least_error(
 
 @rule
 def error_below(outcome: Outcome, y: Any, limit: float, what: str, curve: Any = None, parts: Any = None) -> None:
-    """The mean squared error of the predictions is under ``limit``.
+    """Check that the mean squared error of the predictions is under ``limit``.
 
     ``curve`` holds the targets without their noise, at every k-th row. ``parts`` maps names to columns at those rows,
     and the first whose columns explain most of the distance from the curve is observed.
@@ -94,7 +96,7 @@ def error_below(outcome: Outcome, y: Any, limit: float, what: str, curve: Any = 
         seen = []
         if parts:
             gap = curve - predictions[:: len(y) // len(curve)]
-            seen = [name for name, columns in parts.items() if _share_explained(gap, columns) > MOST]
+            seen = [name for name, columns in parts.items() if _share_explained(gap, columns) > EXPLAINED_SHARE]
         raise Wrong(f"your {what} error is {show(error)}; it must be under {show(limit)}.", ABOVE_LIMIT, *seen[:1])
 
 
@@ -105,7 +107,10 @@ def _share_explained(values: np.ndarray, columns: np.ndarray) -> float:
 
 @rule
 def pair(outcome: Outcome, names: list[str], wanted: list[Any], tolerance: float) -> None:
-    """The answer is two things, each close to what is wanted of it. None is not judged, and 0 stands for all zeros."""
+    """Check that the answer is two things, each close to what is wanted of it.
+
+    None is not judged, and 0 stands for all zeros.
+    """
     if outcome.value is None:
         raise Wrong("the result is None.", NO_RESULT)
     if not isinstance(outcome.value, list) or len(outcome.value) != 2:
@@ -128,7 +133,7 @@ def standardised(values: np.ndarray) -> np.ndarray:
 
 @rule
 def same_but_for_scale(outcome: Outcome, wanted: Any, terms: Any = None) -> None:
-    """The values at several points are the wanted ones, times a positive factor, plus a constant.
+    """Check that the values at several points are the wanted ones, times a positive factor, plus a constant.
 
     ``terms`` has a column for each of the terms that add up to ``wanted``.
     """
@@ -154,7 +159,7 @@ def _is_positive_mix(values: np.ndarray, terms: np.ndarray) -> bool:
 
 @rule
 def penrose(outcome: Outcome, A: Any) -> None:
-    """The answer G meets the four Penrose conditions."""
+    """Check that the answer G meets the four Penrose conditions."""
     wanted = np.linalg.pinv(A, ZERO)
     G = _numbers_like(outcome.value, wanted)
     sides = {
@@ -177,7 +182,7 @@ def penrose(outcome: Outcome, A: Any) -> None:
 
 @rule
 def lasso_conditions(outcome: Outcome, Phi: Any, t: Any, gamma: float, best: Any = None) -> None:
-    """The weights meet the lasso's KKT conditions to within 1% of γ. ``best`` holds weights that do."""
+    """Check that the weights meet the lasso's KKT conditions to within 1% of γ. ``best`` holds weights that do."""
     w = numbers(outcome.value, Phi.shape[1:])
     correlation = (t - Phi @ w) @ Phi
     zero = np.abs(w) < ZERO_WEIGHT

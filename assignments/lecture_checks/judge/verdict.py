@@ -1,4 +1,4 @@
-"""The half of a check that holds the key. It sees only plain data, so it can run outside the student's process."""
+"""The verdict on one check: its judged cases, its score and the report that the student reads."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from ..cases import Check
 from ..hints.diagnosis import Diagnosis
-from ..hints.relations import implied_line
 from ..outcome import Outcome
+from .fitted_line import compare_lines
 from .judged_case import Ask, Hint, JudgedCase
 
 
@@ -24,7 +24,7 @@ class Verdict:
 
     @property
     def library(self) -> str:
-        """What did the answer's work for it, if anything."""
+        """Return the name of the forbidden code that did the answer's work, or "" if none did."""
         return next((trial.outcome.delegated for trial in self.trials if trial.outcome.delegated), "")
 
     @property
@@ -33,7 +33,7 @@ class Verdict:
 
     @property
     def share(self) -> float:
-        """Of the points, from 0 to 1. Each case earns the same."""
+        """Return the share of the points that was earned, from 0 to 1. Each case earns the same."""
         return 0 if self.library else sum(trial.passed for trial in self.trials) / len(self.trials)
 
     @property
@@ -42,11 +42,11 @@ class Verdict:
 
     @property
     def uses(self) -> set[str]:
-        """The names in the answer's code, and in that of the notebook's functions which it calls."""
+        """Return the names in the answer's code, and in that of the notebook's functions which it calls."""
         return {name for trial in self.trials for name in trial.outcome.uses}
 
     def score(self, points: float) -> float:
-        """A built-in float within range: nbgrader gives full marks to any other result."""
+        """Return the points earned, as a built-in float within range: nbgrader gives full marks to any other result."""
         if self.share == 1:
             return float(points)
         return float(min(round(points * self.share, 2), points))
@@ -86,7 +86,7 @@ class Verdict:
         if outcome.error and outcome.line:
             lines.append(f"    at: {outcome.line}")
         if is_first:
-            lines += _wrap(implied_line(trial), "    ")
+            lines += _wrap(compare_lines(trial), "    ")
             if self.shows_printed and outcome.printed.strip():
                 lines += ["    Your code printed:", textwrap.indent(outcome.printed.rstrip(), "    | ")]
         return lines

@@ -1,4 +1,4 @@
-"""The half of a check that runs beside the student's code: it calls that code, and reports plain data."""
+"""Call a student's answer once, and report what happened as plain data."""
 
 import copy
 import inspect
@@ -11,16 +11,15 @@ from typing import Any
 import numpy as np
 
 from ..cases import PREDICTED, Call
-from ..cross_validation.stand_in import spying
 from ..exception_info import Raised
 from ..serialise import plain, whole
-from .code_references import read_code
-from .tracing import Delegated, quietly, repeatably, replaced, unaided
+from .code_references import references_of
+from .tracing import Delegated, forbidding, quietly, repeatably, replaced
 
 
 def attempt(namespace: dict[str, Any], name: str, call: dict[str, Any], forbid: list[str]) -> dict[str, Any]:
-    """The fields of an ``Outcome``."""
-    return _attempt(namespace, name, Call(**copy.deepcopy(call)), forbid)
+    """Call or read the answer called ``name``, and return the fields of an ``Outcome``."""
+    return _attempt(namespace, name, Call.from_plain(copy.deepcopy(call)), forbid)
 
 
 def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]) -> dict[str, Any]:
@@ -30,11 +29,11 @@ def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]
     answer, stage = namespace[name], name
     if call.args is None:
         return _read_variable(answer, name, call)
-    outcome: dict[str, Any] = vars(read_code(answer, namespace))
+    outcome: dict[str, Any] = vars(references_of(answer, namespace))
     start = time.perf_counter()
-    with quietly() as printed, repeatably(), _lending(namespace, call), spying(namespace, call) as log:
+    with quietly() as printed, repeatably(), _with_globals_set(namespace, call), call.recording(namespace) as log:
         try:
-            with unaided(forbid):
+            with forbidding(forbid):
                 if call.each is None:
                     value = answer(*call.args)
                 else:
@@ -57,8 +56,8 @@ def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]
     return outcome | {"printed": printed.text, "log": log, "seconds": time.perf_counter() - start}
 
 
-def _lending(namespace: dict[str, Any], call: Call) -> ExitStack:
-    """A flat array is lent as a column, or a column flat, where the notebook's own is so."""
+def _with_globals_set(namespace: dict[str, Any], call: Call) -> ExitStack:
+    """Set the globals in ``call.lend`` to the call's arrays, each flat or a column as the notebook's own is."""
     stack = ExitStack()
     for name, position in call.lend.items():
         value = np.array(call.predict if position == PREDICTED else (call.args or [])[position])

@@ -1,4 +1,4 @@
-"""What an answer's code, and that of the notebook's functions which it calls, refers to. It changes no verdict."""
+"""Read from bytecode which names an answer and its helpers refer to. This serves hints, and changes no mark."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 
 
 @dataclass
-class Reading:
+class References:
     uses: list[str]  # names; also "array:X" for each of the arrays, and "unused:lam" for a parameter that is not read
     arrays: list[str]  # global arrays that it reads and does not set
     parameters: list[str]
@@ -24,7 +24,7 @@ class _Globals(NamedTuple):
     loaded: set[str]  # any name, local ones too
 
 
-def read_code(answer: Any, namespace: dict[str, Any]) -> Reading:
+def references_of(answer: Any, namespace: dict[str, Any]) -> References:
     codes = _reachable(answer, namespace)
     read = {name for code in codes for name in _globals_of(code).read}
     written = {name for code in codes for name in _globals_of(code).written}
@@ -35,7 +35,7 @@ def read_code(answer: Any, namespace: dict[str, Any]) -> Reading:
         code = answer.__code__
         parameters = list(code.co_varnames[: code.co_argcount])
         uses |= {f"unused:{name}" for name in parameters if name not in _globals_of(code).loaded}
-    return Reading(sorted(uses), arrays, parameters)
+    return References(sorted(uses), arrays, parameters)
 
 
 def _reachable(answer: Any, namespace: dict[str, Any]) -> list[CodeType]:

@@ -34,11 +34,11 @@ class Forbidden:
         return f"{module}.".startswith(self.modules)
 
     def concerns(self, module: str) -> bool:
-        """Whether any call in this module could be forbidden."""
+        """Return whether any call in this module could be forbidden."""
         return bool(self.routines) or f"{module}.".startswith(self.modules + self.homes)
 
     def called_in(self, frame: FrameType) -> str:
-        """The name of what is forbidden in a call that is just starting, or nothing."""
+        """Return the forbidden name in a call that is just starting, or "" if there is none."""
         module, code = str(frame.f_globals.get("__name__")), frame.f_code
         name = code.co_name
         if self.is_module(module):
@@ -63,7 +63,7 @@ def _has_length(frame: FrameType, wanted: str) -> bool:
 
 
 def _references(frame: FrameType) -> Iterator[str]:
-    """The names and texts in the code, and the true names of the Fortran routines that it can reach by an alias."""
+    """Yield the names and texts in the code, and the true names of the Fortran routines that it has aliases for."""
     code = frame.f_code
     yield from code.co_names
     values: list[Any] = [*code.co_consts, *map(frame.f_globals.get, code.co_names), *frame.f_locals.values()]

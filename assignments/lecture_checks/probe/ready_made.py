@@ -1,4 +1,4 @@
-"""Code that would do a whole question for the student. Small aids, such as scikit-learn's KFold, are not here."""
+"""Lists of library code that would do a whole question for the student. Small aids, such as KFold, are not here."""
 
 _REGRESSION_PACKAGES = [
     "cvxpy",
@@ -53,7 +53,7 @@ _CURVES_THROUGH_Y = [
 
 
 def smoothers(rows: int) -> list[str]:
-    """What draws a curve through this many rows with no basis from the student.
+    """Return the ``forbid`` entries for what draws a curve through this many rows, with no basis given.
 
     Given only a few knots, the same functions build a basis. Given the knots ``t``, they fit one by least squares.
     """
@@ -67,5 +67,5 @@ def smoothers(rows: int) -> list[str]:
 
 
 def whole_modules() -> list[str]:
-    """The outside packages that a grader can hide from import, so that switching off the watch gains nothing."""
+    """Return the outside packages that a grader can hide from import, so that switching off the watch gains nothing."""
     return list(_REGRESSION_PACKAGES)

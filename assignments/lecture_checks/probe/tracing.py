@@ -1,4 +1,4 @@
-"""The conditions under which an answer is tried."""
+"""Context managers in which an answer runs: output captured, randomness seeded, and forbidden calls traced."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ def repeatably() -> Iterator[None]:
         random.setstate(python_state)
 
 
-class _Watch:
+class _CallTracer:
     """Sees each call as the trace function. If anything takes that place, it carries on as the profile function.
 
     So a debugger costs a student nothing, and ``sys.settrace(None)`` hides nothing.
@@ -105,12 +105,12 @@ class _Watch:
             self.switched_off = True
 
 
-_watches: list[_Watch] = []
+_tracers: list[_CallTracer] = []
 
 
 def _on_audit(event: str, args: Any) -> None:
-    if _watches and event in ("sys.settrace", "sys.setprofile"):
-        _watches[-1].on_switch(event)
+    if _tracers and event in ("sys.settrace", "sys.setprofile"):
+        _tracers[-1].on_switch(event)
 
 
 @lru_cache(1)  # an audit hook cannot be removed, so there must be only one
@@ -119,29 +119,29 @@ def _listen_for_switches() -> None:
 
 
 @contextmanager
-def unaided(forbid: list[str]) -> Iterator[None]:
+def forbidding(forbid: list[str]) -> Iterator[None]:
     """Raise Delegated at the end if a forbidden function ran, under whatever name it was imported."""
-    watch = _Watch(Forbidden(forbid))
+    tracer = _CallTracer(Forbidden(forbid))
     _listen_for_switches()
     own_trace, own_profile = sys.gettrace(), sys.getprofile()
-    with replaced(threading, "_trace_hook", watch.on_call):  # Python 3.9 has no threading.gettrace
-        sys.settrace(watch.on_call)
-        _watches.append(watch)
+    with replaced(threading, "_trace_hook", tracer.on_call):  # Python 3.9 has no threading.gettrace
+        sys.settrace(tracer.on_call)
+        _tracers.append(tracer)
         try:
             yield
-            if watch.switched_off:
-                watch.found.append("code that switches off the check's watch")
+            if tracer.switched_off:
+                tracer.found.append("code that switches off the check's watch")
         except ImportError as error:
-            if not watch.forbidden.is_module(str(error.name)):
+            if not tracer.forbidden.is_module(str(error.name)):
                 raise
-            watch.found.append(str(error.name))
+            tracer.found.append(str(error.name))
         finally:
-            _watches.pop()
+            _tracers.pop()
             sys.settrace(own_trace)
-            if sys.getprofile() == watch.on_call:
+            if sys.getprofile() == tracer.on_call:
                 sys.setprofile(own_profile if callable(own_profile) else None)  # cProfile's cannot be put back
-            if watch.found:
-                raise Delegated(watch.found[0])
+            if tracer.found:
+                raise Delegated(tracer.found[0])
 
 
 def _is_importing(frame: FrameType | None) -> bool:

@@ -1,4 +1,4 @@
-"""From what a question's function returned to cases that are known to work."""
+"""Validate the cases that a question's function returned, and fill in what they take from the master."""
 
 import difflib
 import inspect
@@ -37,14 +37,14 @@ def naming(question: str, case: Case | None = None) -> Iterator[None]:
 
 
 def finish(made: dict[str, Any], master: Path | None) -> dict[str, list[Case]]:
-    """``master`` is the folder of the notebooks whose solutions are asked, if any case needs them."""
+    """Validate and complete the cases. ``master`` is the folder of the notebooks whose solutions some may need."""
     for name, cases in made.items():
         with naming(name):
             if not isinstance(cases, (list, tuple)) or not all(isinstance(case, Case) for case in cases):
                 raise ValueError("it must return a list of cases, such as [like_master(...)]")
         for case in cases:
             with naming(name, case):
-                _vet(case)
+                _validate(case)
     requests = {name: [vars(case.call) for case in cases if _needs_master(case)] for name, cases in made.items()}
     requests = {name: calls for name, calls in requests.items() if calls}
     solved = solve(master, requests) if requests and master else {}
@@ -65,7 +65,7 @@ def _needs_master(case: Case) -> bool:
     return isinstance(case, LikeMaster) or _has_own_rule(case)
 
 
-def _vet(case: Case) -> None:
+def _validate(case: Case) -> None:
     if not isinstance(case.title, str) or not isinstance(case.call, Call):
         raise ValueError("a case begins with its title, and then a Call([...])")
     if not isinstance(case.call.args, (list, tuple, type(None))):
@@ -73,9 +73,9 @@ def _vet(case: Case) -> None:
     serialise.loads(serialise.dumps(vars(case.call)), with_tables=True)
     if isinstance(case, LikeMaster):
         return
-    _vet_rule(case.rule, case.key)
+    _validate_rule(case.rule, case.key)
     if case.form:
-        _vet_rule(*case.form)
+        _validate_rule(*case.form)
     serialise.dumps(case.form[1] if case.form else case.key)
     for mistake in case.mistakes:
         if not isinstance(mistake, Mistake):
@@ -87,10 +87,10 @@ def _vet(case: Case) -> None:
         for experiment in filter(None, (mistake.passes, mistake.fails, mistake.breaks)):
             if isinstance(experiment, LikeMaster):
                 raise ValueError(f"the mistake {mistake.name!r} needs cases from expect, not from like_master")
-            _vet(experiment)
+            _validate(experiment)
 
 
-def _vet_rule(rule: Any, key: dict[str, Any]) -> None:
+def _validate_rule(rule: Any, key: dict[str, Any]) -> None:
     if not callable(rule):
         if rule not in RULES:
             nearest = difflib.get_close_matches(str(rule), RULES, n=1, cutoff=0)[0]
@@ -106,7 +106,7 @@ def _vet_rule(rule: Any, key: dict[str, Any]) -> None:
 
 def _finished(case: Case, solved: Solved | None) -> Case:
     if isinstance(case, LikeMaster):
-        return _like(case, solved)
+        return _expecting_masters_result(case, solved)
     if not _has_own_rule(case):
         JudgedCase.of(case, Outcome())  # any answer may return None, so no rule may break on that
         return case
@@ -121,7 +121,7 @@ def _finished(case: Case, solved: Solved | None) -> Case:
     return travelling
 
 
-def _like(case: LikeMaster, solved: Solved | None) -> Case:
+def _expecting_masters_result(case: LikeMaster, solved: Solved | None) -> Case:
     if solved is None:
         raise ValueError("like_master needs a master, in the folder of source/ with this module's name, that checks it")
     masters, again, is_tuple = solved
@@ -144,7 +144,7 @@ def _like(case: LikeMaster, solved: Solved | None) -> Case:
 
 
 def _tolerance_of_each(wanted: np.ndarray, tolerance: float, is_tuple: bool) -> np.ndarray:
-    """An array's small entries may be only rounding. A tuple's parts are separate results, and counts are exact."""
+    """Return each entry's tolerance: a share of its array's, or its tuple part's, largest entry. Counts are exact."""
     sizes = np.abs(wanted)
     largest = sizes.max(axis=tuple(range(1 if is_tuple else 0, sizes.ndim)), keepdims=True)
     allowed = np.broadcast_to(tolerance * largest + ABSOLUTE_TOLERANCE, sizes.shape)

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.random import Generator
 
 from ..cases import PREDICTED, Call, Case, Mistake
-from ..cross_validation.rules import Scheme
 from ..judge.big_o import growth
 from ..judge.equality import ABSOLUTE_TOLERANCE
 from ..judge.forms import array_form, choice_form, cost_form, letter_form, verdict_form
@@ -39,7 +38,6 @@ __all__ = [
     "Mistake",
     "Outcome",
     "Question",
-    "Scheme",
     "Wrong",
     "array_form",
     "choice",
@@ -112,7 +110,7 @@ def slip(hint: str) -> Callable[[Callable[..., Any]], Slip]:
 
 
 def like_master(title: str, call: Call, slips: Sequence[Slip] = (), tolerance: float = 1e-6) -> Case:
-    """A case that passes if the answer gives what the master's own solution gives."""
+    """Return a case that passes if the answer gives what the master's own solution gives."""
     if not isinstance(call, Call):
         raise TypeError("like_master takes a title, and then a Call([...])")
     if not isinstance(slips, Sequence) or not all(isinstance(item, Slip) for item in slips):
@@ -122,7 +120,7 @@ def like_master(title: str, call: Call, slips: Sequence[Slip] = (), tolerance: f
 
 
 def choice(right: str, among: Sequence[str], title: str = "your choice") -> Case:
-    """A case for a variable that holds one of several options. Which is right is not handed out."""
+    """Return a case for a variable that holds one of several options. Which is right is not handed out."""
     options = list(among)
     if right not in options or not all(isinstance(option, str) for option in options):
         raise ValueError(f"the right choice, {right!r}, must be text and among {options}")
@@ -136,7 +134,7 @@ def choice(right: str, among: Sequence[str], title: str = "your choice") -> Case
 
 
 def expect(title: str, call: Call, *accepted: Any, mistakes: Sequence[Mistake] = (), tolerance: float = 1e-6) -> Case:
-    """A case that passes if the answer is one of ``accepted``; for numbers, within ``tolerance`` of the largest.
+    """Return a case that passes if the answer is one of ``accepted``; for numbers, within ``tolerance`` of the largest.
 
     A variable's right value is the same on every seed, so it is not handed out.
     """
@@ -164,7 +162,7 @@ def expect(title: str, call: Call, *accepted: Any, mistakes: Sequence[Mistake] =
 
 
 def is_numeric(value: Any) -> bool:
-    """Whether it is one array of finite numbers, with no labels."""
+    """Return whether it is one array of finite numbers, with no labels."""
     if is_table(value) or (isinstance(value, (list, tuple)) and any(map(is_table, value))):
         return False
     try:
@@ -175,5 +173,5 @@ def is_numeric(value: Any) -> bool:
 
 
 def example(case: Case) -> Case:
-    """A case small enough to print. It earns nothing, and `failing_input` tries it first."""
+    """Return a case small enough to print. It earns nothing, and `failing_input` tries it first."""
     return replace(case, counts=False, mistakes=[])

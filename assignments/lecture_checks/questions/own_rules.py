@@ -13,7 +13,7 @@ from .loading import PREFIX
 
 
 def source_of(rule: Callable[..., Any]) -> str:
-    """The function without its comments, after the imports and numbers that it needs. Nothing else goes with it."""
+    """Return the function's source without comments, after the imports and numbers that it needs."""
     if not isinstance(rule, FunctionType) or not rule.__name__.isidentifier():
         raise ValueError("a rule of your own must be a function, written with def")
     function = ast.parse(textwrap.dedent(inspect.getsource(rule))).body[0]

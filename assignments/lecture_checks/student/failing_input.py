@@ -1,4 +1,4 @@
-"""A failing input in the student's hands."""
+"""Give a student the arguments on which their answer fails, to debug with."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class Arguments(tuple):
 
 
 def failing_input(name: str) -> Arguments:
-    """The arguments of the smallest case that the answer called ``name`` fails."""
+    """Return the arguments of the smallest case that the answer called ``name`` fails."""
     check = check_called(name)
     if all(case.call.args is None for case in check.cases):
         raise ValueError(f"{name} is no function, so it has no input.")
@@ -30,12 +30,12 @@ def failing_input(name: str) -> Arguments:
         if trial.outcome.unanswered:
             raise ValueError(trial.outcome.unanswered)
         if not trial.passed:
-            return _hand_over(name, trial)
+            return _report_arguments(name, trial)
     raise ValueError(f"{name} passes every case, so there is no failing input.")
 
 
 def _size(case: Case) -> tuple[bool, int]:
-    """One that needs a second fit comes last, since its arguments alone do not show the fault."""
+    """Return a key that sorts small cases first. One with a second fit is last: its arguments do not show the fault."""
     return case.call.meanwhile is not None, _entries(case.call.args or [])
 
 
@@ -43,7 +43,7 @@ def _entries(value: Any) -> int:
     return sum(map(_entries, value)) if isinstance(value, (list, tuple)) else int(np.size(value))
 
 
-def _hand_over(name: str, trial: JudgedCase) -> Arguments:
+def _report_arguments(name: str, trial: JudgedCase) -> Arguments:
     call = copy.deepcopy(trial.case.call)
     arguments = Arguments([*(call.each or [])[:1], *(call.args or [])])
     arguments.rows = call.predict
@@ -52,8 +52,8 @@ def _hand_over(name: str, trial: JudgedCase) -> Arguments:
         print(f"To see that, fit {name}(*args), then another model, and ask the first to predict(args.rows).")
     elif call.predict is not None:
         print(f"To see that, run {name}(*args).predict(args.rows), where args is what this call returns.")
-    elif call.spy:
-        print(f"Run {name}(*args), where args is what this call returns, and print the rows that each fit gets.")
+    elif call.spied_on:
+        print(f"Run {name}(*args), where args is what this call returns, and print what {call.spied_on} is given.")
     else:
         print(f"To see that, run {name}(*args), where args is what this call returns.")
     return arguments

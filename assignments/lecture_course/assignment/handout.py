@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import lecture_checks
-from lecture_checks.cases import pack
+from lecture_checks.cases import EXTENSIONS, pack
 from lecture_checks.notebook import editions
 from lecture_checks.notebook.cells import GIVEN, Cell, cells_of
 
@@ -52,13 +52,22 @@ def make_handout(course: Course, assignment: str) -> Path:
             check.seconds = course.settings.limits.cell_seconds
         checks[f"lecture_checks/visible/{module}.json"] = pack(visible).encode()
     if checks:
-        modules = {path.relative_to(CHECKS).as_posix(): path for path in CHECKS.rglob("*.py")}
-        travelling = [name for name in modules if not name.startswith("questions/")]
-        checks |= {f"lecture_checks/{name}": modules[name].read_bytes() for name in travelling}
+        checks |= _code_for(list(checks.values()))
     _fill_folder(course.release / assignment, contents)
     path = course.release / f"{assignment}.zip"
     _write_edition(path, contents | checks, [template.name for template in master.templates] if checks else [])
     return path
+
+
+def _code_for(packed_checks: list[bytes]) -> dict[str, bytes]:
+    """Return the files of ``lecture_checks`` that these checks need, by their paths in the hand-out.
+
+    The checks need an extension if they name it, which its calls do, and so does a rule that imports from it.
+    """
+    unused = [name for name in EXTENSIONS if not any(name.encode() in packed for packed in packed_checks)]
+    left_behind = tuple(f"{package.replace('.', '/')}/" for package in ["lecture_checks.questions", *unused])
+    modules = {path.relative_to(CHECKS.parent).as_posix(): path for path in CHECKS.rglob("*.py")}
+    return {name: path.read_bytes() for name, path in modules.items() if not name.startswith(left_behind)}
 
 
 def refuse(course: Course, assignment: str, refused: dict[str, Refusal]) -> None:
@@ -74,7 +83,7 @@ def refuse(course: Course, assignment: str, refused: dict[str, Refusal]) -> None
 
 
 def _with_checksums(content: bytes) -> bytes:
-    """By these, any later edition can tell the student's text from the text that was given."""
+    """Add each cell's checksums, by which a later edition can tell the student's text from the given text."""
     notebook = json.loads(content)
     for cell in notebook["cells"]:
         cell["metadata"][GIVEN] = " ".join(Cell.from_json(cell).checksums)
@@ -90,7 +99,7 @@ def _fill_folder(folder: Path, contents: dict[str, bytes]) -> None:
 
 
 def _write_edition(path: Path, contents: dict[str, bytes], recorded: list[str]) -> None:
-    """A corrected hand-out unzips into a folder with a new name, so that it cannot overwrite a student's work.
+    """Write the zip, if it has changed. A new edition unzips into a new folder, so it cannot overwrite any work.
 
     ``recorded`` names the notebooks into which ``carry_over`` can move answers.
     """
@@ -112,7 +121,7 @@ def _write_edition(path: Path, contents: dict[str, bytes], recorded: list[str]) 
 
 
 def _editions_in(replaced: dict[str, bytes], name: str) -> list[list[editions.Given]]:
-    """Those of one notebook that the last zip knew. The first release's zip has no record, only the notebook."""
+    """Return the editions of one notebook that the last zip knew. A zip with no record has only the notebook."""
     for handout in editions.unpack(replaced.get(RECORD, b"[]")):
         if handout.name == name:
             return handout.editions

@@ -95,7 +95,7 @@ def identities(rng: Generator) -> list[Case]:
 
 
 def differentiate(f: Callable[[np.ndarray], Any], x: np.ndarray) -> list[np.ndarray]:
-    """The gradient and the Hessian by central differences, which are exact for a quadratic."""
+    """Return the gradient and the Hessian by central differences, which are exact for a quadratic."""
     steps = np.eye(len(x))
 
     def gradient(x: np.ndarray) -> np.ndarray:
@@ -106,7 +106,7 @@ def differentiate(f: Callable[[np.ndarray], Any], x: np.ndarray) -> list[np.ndar
 
 
 def derivative_cases(title: str, f: Callable[..., Any], args: list[Any], *mistakes: Mistake) -> list[Case]:
-    """The gradient and the Hessian earn marks apart, unless the Hessian is zero and so the same for all inputs."""
+    """Return cases that mark the gradient and the Hessian apart, unless the Hessian is zero for all inputs."""
     g, H = differentiate(lambda x: f(x, *args[1:]), args[0])
     known = [
         *mistakes,
@@ -142,19 +142,19 @@ def derivative_cases(title: str, f: Callable[..., Any], args: list[Any], *mistak
 
 
 def idle_arguments(args: list[Any]) -> list[int]:
-    """For a linear function, those that its gradient does not depend on: x itself, and any constant that is added."""
+    """Return the arguments that a linear function's gradient does not depend on: x, and any added constant."""
     return [0, *(position for position, value in enumerate(args) if np.ndim(value) == 0)]
 
 
 def concerns(mistake: Mistake, wanted: list[Any]) -> bool:
-    """Whether it is about a part of the pair that the case judges. Those are tried first."""
+    """Return whether the mistake is about a part of the pair that the case judges. Those are tried first."""
     if mistake.gives is None:
         return True
     return any(wrong is not None and right is not None for wrong, right in zip(mistake.gives, wanted))
 
 
 def term_slips(part: str, terms: dict[str, np.ndarray]) -> list[Mistake]:
-    """``terms`` holds what each term of the objective adds to the ``part``, "gradient" or "Hessian"."""
+    """Return the slips in single terms. ``terms`` holds what each adds to the ``part``, "gradient" or "Hessian"."""
     mistakes = []
     for term, value in terms.items():
         for factor, (name, fault) in TERM_SLIPS.items():
@@ -165,7 +165,7 @@ def term_slips(part: str, terms: dict[str, np.ndarray]) -> list[Mistake]:
 
 
 def symmetric(rng: Generator, n: int) -> np.ndarray:
-    """Positive definite, and far from diagonal."""
+    """Draw a symmetric matrix that is positive definite, and far from diagonal."""
     root = rng.normal(size=(n, n))
     return root @ root.T / n + np.eye(n)
 

@@ -18,7 +18,7 @@ from lecture_checks.questions.kit import (
 )
 from lecture_lib import least_squares, reference
 
-from .linear import STAR, WHOLE_LSTSQ, XOR, Trial, linear_cases, mismatch
+from .linear import STAR, WHOLE_LSTSQ, XOR, LinearProblem, linear_cases, mismatch
 
 SEE = "Linear models and bases"
 FRACTIONS_SHOW_BELOW = 1e4  # beside larger entries, dropped fractions are within a hint's tolerance
@@ -40,9 +40,9 @@ def not_expanded(rows: np.ndarray) -> Mistake:
 
 @question(see=SEE)
 def leastSquaresBias(rng: Generator) -> list[Case]:
-    def case(trial: Trial) -> Case:
-        right = reference.leastSquaresBias(trial.X, trial.y).predict(trial.rows)
-        return expect(trial.title, trial.call, right, mistakes=trial.mistakes)
+    def case(problem: LinearProblem) -> Case:
+        right = reference.leastSquaresBias(problem.X, problem.y).predict(problem.rows)
+        return expect(problem.title, problem.call, right, mistakes=problem.mistakes)
 
     return linear_cases(rng, least_squares, case, notebook_rows=200)
 
@@ -103,7 +103,7 @@ def polyBasis(rng: Generator) -> list[Case]:
 
 
 def wavy_cubic(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The notebook's data with another cubic: x, the curve and y. The noise has its exact size on every seed."""
+    """Return the notebook's data with another cubic: x, the curve and y. The noise has its exact size on every seed."""
     x = (np.arange(n) + rng.uniform(size=(2, n))) / n * 20 - 10
     x[1] = x[1].clip(x[0, 0], x[0, -1])  # nobody is asked to extrapolate
     noise = rng.normal(size=x.shape)

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from lecture_checks.cross_validation import Scheme, SpyCall
 from lecture_checks.questions.kit import (
     Call,
     Case,
     Generator,
     Mistake,
     Outcome,
-    Scheme,
     Wrong,
     cost_form,
     example,
@@ -133,20 +133,21 @@ REFIT_SLIPS = [
 
 
 def sloped(rng: Generator, n: int, d: int = 1) -> tuple[np.ndarray, np.ndarray, float]:
-    """Sorted rows along a line. The stand-in fit predicts σx, so the line's slope is the best σ by a wide margin."""
+    """Draw sorted rows along a line. The stand-in fit predicts σx, so the slope is by far the best σ."""
     slope, X = rng.uniform(0.5, 4), rng.uniform(-10, 10, (n, d))
     X[:, 0] = np.sort(X[:, 0] - X[:, 0].mean())
     return X, slope * (X[:, 0] + rng.normal(0, 0.1, n)), slope
 
 
 def widths_around(best: float, position: int) -> np.ndarray:
-    """Only four, so that the stand-in can follow leave-one-out on 400 rows."""
+    """Return four widths: so few that the stand-in can follow leave-one-out on 400 rows."""
     return best * 3.0 ** (np.arange(4) - position)
 
 
 def with_example(cases: list[Case], small: Case) -> list[Case]:
-    """The small case also tells an answer that scores on training rows from one that only predicts them."""
+    """Add a small example, which also tells scoring on training rows from merely predicting them."""
     small = replace(small, mistakes=[])
+    assert isinstance(small.call, SpyCall)
     flattered = Mistake(
         "validated on training rows",
         "Your choice changes with the predictions for rows that a fit was trained on. Score held-out rows alone.",
@@ -177,7 +178,7 @@ def chooseSigma(rng: Generator) -> list[Case]:
             ),
         ]
         key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": best, "features": d}
-        return Case(title, Call([X, y, sigmas], spy=FIT, vetted=True), "chosen_width", key, mistakes)
+        return Case(title, SpyCall([X, y, sigmas], spy=FIT, vetted=True), "chosen_width", key, mistakes)
 
     n = 10 * int(rng.integers(6, 10)) + 3
     cases = [
@@ -194,7 +195,7 @@ def crossValidate(rng: Generator) -> list[Case]:
         X, y, slope = sloped(rng, n, d)
         sigma, lam = slope * rng.uniform(0.6, 0.8), rng.uniform(0.01, 0.1)
         key = {"x": X[:, 0], "y": y, "sigma": sigma, "lam": lam, "features": d}
-        call = Call([X, y, sigma, lam], spy=FIT, vetted=True)
+        call = SpyCall([X, y, sigma, lam], spy=FIT, vetted=True)
         return Case(title, call, "cross_validation", key, [*SPLIT_SLIPS, *FOLD_SLIPS])
 
     n = 10 * int(rng.integers(8, 15))
@@ -218,7 +219,7 @@ def fitBestRBF(rng: Generator) -> list[Case]:
         key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": best, "lam": lam, "rows": rows[:, 0]}
         key |= {"features": d, "fluke": fluke}
         features = "1 feature" if d == 1 else f"{d} features"
-        call = Call([X, y, sigmas, lam], predict=rows, spy=FIT, vetted=True, fluke=fluke)
+        call = SpyCall([X, y, sigmas, lam], predict=rows, spy=FIT, vetted=True, fluke=fluke)
         return Case(f"{n} sorted rows, {features}", call, "refitted", key, [*SPLIT_SLIPS, *REFIT_SLIPS])
 
     n = 10 * int(rng.integers(12, 18))
@@ -318,7 +319,7 @@ def leastSquaresLocalRBF(rng: Generator) -> list[Case]:
 
 
 def unstable_slips(Z: np.ndarray, new: np.ndarray, y: np.ndarray, lam: float) -> list[Mistake]:
-    """Slips that give a result of their own on a few well-spaced rows, and only rounding error on many."""
+    """Return slips that give a result of their own on a few well-spaced rows, and only rounding error on many."""
     gram, penalty, right_side = Z.T @ Z, lam * np.eye(len(y)), Z.T @ y
     formula = "Compare your equations with those in leastSquaresRBF, factor by factor."
 

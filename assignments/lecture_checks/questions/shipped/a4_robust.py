@@ -9,7 +9,7 @@ from scipy.optimize import linprog
 from lecture_checks.questions.kit import NEARLY_LEAST, ONE_SIDE, Case, Generator, Mistake, question
 from lecture_lib import least_absolute, least_squares, minimax, with_bias
 
-from .linear import Trial, linear_cases, mismatch
+from .linear import LinearProblem, linear_cases, mismatch
 
 SEE = "Robust and brittle regression"
 ROWS = 500  # as in the notebook. A wrong program with so many slacks is too slow to solve for a hint
@@ -41,25 +41,25 @@ OBSERVED = [
 ]
 
 
-def wrong_programs(trial: Trial, norm: str) -> list[Mistake]:
-    """What the program gives with a wrong cost or wrong bounds."""
-    Phi = with_bias(trial.X)
+def wrong_programs(problem: LinearProblem, norm: str) -> list[Mistake]:
+    """Return the mistakes of solving the program with a wrong cost or wrong bounds."""
+    Phi = with_bias(problem.X)
     n, m = Phi.shape
     S = np.eye(n) if norm == "total" else np.ones((n, 1))
-    A, b = np.block([[Phi, -S], [-Phi, -S]]), np.r_[trial.y, -trial.y]
+    A, b = np.block([[Phi, -S], [-Phi, -S]]), np.r_[problem.y, -problem.y]
     mistakes = []
     for slip, cost, bounded in [(COST, 1, 0), (BOUNDS, 0, m), (BIAS_BOUND, 0, 1)]:
-        w = trial.w
+        w = problem.w
         if cost or (w[:bounded] < 0).any():
             bounds = [(0, None)] * bounded + [(None, None)] * (A.shape[1] - bounded)
             w = linprog(np.r_[np.full(m, cost), np.ones(S.shape[1])], A, b, bounds=bounds).x
         if w is not None:
-            mistakes.append(Mistake(*slip, gives=trial.predictions(w[:m])))
+            mistakes.append(Mistake(*slip, gives=problem.predictions(w[:m])))
     return mistakes
 
 
-def slacks_as_weights(trial: Trial, slacks: np.ndarray) -> list[Mistake]:
-    m, k = len(trial.w), len(slacks)
+def slacks_as_weights(problem: LinearProblem, slacks: np.ndarray) -> list[Mistake]:
+    m, k = len(problem.w), len(slacks)
     mistakes = [
         Mistake(*SLACKS, raises=mismatch(m, m + k), in_predict=True),
         Mistake(
@@ -72,44 +72,44 @@ def slacks_as_weights(trial: Trial, slacks: np.ndarray) -> list[Mistake]:
     if k > 1:  # one weight too many might be the bias
         mistakes.append(Mistake(*SLACKS, raises=mismatch(m - 1, m - 1 + k), in_predict=True))
     for shift in (0, -1):  # the bias first or last
-        kept = np.roll(trial.w, shift)
+        kept = np.roll(problem.w, shift)
         for taken in (np.r_[slacks, kept][:m], np.r_[kept, slacks][-m:], np.r_[kept, slacks][1 : m + 1]):
-            mistakes.append(Mistake(*SLACKS, gives=trial.predictions(np.roll(taken, -shift))))
+            mistakes.append(Mistake(*SLACKS, gives=problem.predictions(np.roll(taken, -shift))))
     return mistakes
 
 
 def program_cases(rng: Generator, solve: Callable[..., np.ndarray], norm: str, rival: Callable[..., Any]) -> list[Case]:
-    def case(trial: Trial) -> Case:
-        Phi = with_bias(trial.X)
-        errors = np.abs(trial.y - Phi @ trial.w)
+    def case(problem: LinearProblem) -> Case:
+        Phi = with_bias(problem.X)
+        errors = np.abs(problem.y - Phi @ problem.w)
         slacks = errors if norm == "total" else errors.max(keepdims=True)
         mistakes = [
             Mistake(
                 "least squares in disguise",
                 "That is the least-squares fit. This question minimises another error.",
-                gives=trial.predictions(least_squares(Phi, trial.y)),
+                gives=problem.predictions(least_squares(Phi, problem.y)),
             ),
             Mistake(
                 "maximum where the sum belongs" if norm == "total" else "sum where the maximum belongs",
                 "How many slack variables does this objective need: one for each row, or one for all?",
-                gives=trial.predictions(rival(Phi, trial.y)),
+                gives=problem.predictions(rival(Phi, problem.y)),
             ),
-            *trial.mistakes,
-            *slacks_as_weights(trial, slacks),
+            *problem.mistakes,
+            *slacks_as_weights(problem, slacks),
             *OBSERVED,
         ]
         if len(slacks) < ROWS:
-            mistakes += wrong_programs(trial, norm)
+            mistakes += wrong_programs(problem, norm)
         key = {
-            "X": trial.X,
-            "y": trial.y,
-            "rows": trial.rows,
+            "X": problem.X,
+            "y": problem.y,
+            "rows": problem.rows,
             "norm": norm,
             "least": float(slacks.sum()),
-            "negative": trial.w.min() < 0,
-            "best": trial.predictions(trial.w),
+            "negative": problem.w.min() < 0,
+            "best": problem.predictions(problem.w),
         }
-        return Case(trial.title, trial.call, "least_error", key, mistakes)
+        return Case(problem.title, problem.call, "least_error", key, mistakes)
 
     return linear_cases(rng, solve, case, ROWS, outliers=True)
 

@@ -23,7 +23,7 @@ from lecture_checks.questions.kit import (
 )
 from lecture_lib import ridge, with_bias
 
-from .linear import XOR, Trial, linear_cases, prediction_slips
+from .linear import XOR, LinearProblem, linear_cases, prediction_slips
 from .penalties import penalty_slips
 
 SEE = "Likelihoods, priors and MAP"
@@ -31,7 +31,7 @@ GAUSSIAN = "Gaussian likelihood", "Squared errors come from Gaussian noise. Take
 
 
 def system_slips(Phi: np.ndarray, y: np.ndarray, lams: np.ndarray, result: Callable[..., Any]) -> list[Mistake]:
-    """What ``result(w)`` gives when the penalised normal equations are miswritten."""
+    """Return the mistakes of miswriting the penalised normal equations, each with its ``result(w)``."""
     gram, penalty, right = Phi.T @ Phi, np.diag(lams), Phi.T @ y
     everywhere = "λ not on the diagonal", "Adding a number or a vector to a matrix changes every entry."
     matrices = [
@@ -52,20 +52,20 @@ def system_slips(Phi: np.ndarray, y: np.ndarray, lams: np.ndarray, result: Calla
 
 @question(see="Ridge and Lq")
 def leastSquaresReg(rng: Generator) -> list[Case]:
-    def case(trial: Trial) -> Case:
-        Phi, lam = with_bias(trial.X), trial.settings[0]
+    def case(problem: LinearProblem) -> Case:
+        Phi, lam = with_bias(problem.X), problem.settings[0]
         all_weights, all_but_bias = np.ones(Phi.shape[1]), np.sign(np.arange(Phi.shape[1]))
-        mistakes = list(trial.mistakes)
+        mistakes = list(problem.mistakes)
 
         def predict(is_penalised: np.ndarray, lam: float) -> np.ndarray:
-            return trial.predictions(ridge(Phi, trial.y, lam * is_penalised))
+            return problem.predictions(ridge(Phi, problem.y, lam * is_penalised))
 
         for is_penalised in (all_weights, all_but_bias):
             mistakes += penalty_slips(partial(predict, is_penalised), lam, len(Phi))
-            mistakes += system_slips(Phi, trial.y, lam * is_penalised, trial.predictions)
-        mistakes += prediction_slips(trial.rows, ridge(Phi, trial.y, lam * all_but_bias))
+            mistakes += system_slips(Phi, problem.y, lam * is_penalised, problem.predictions)
+        mistakes += prediction_slips(problem.rows, ridge(Phi, problem.y, lam * all_but_bias))
         accepted = [predict(all_weights, lam), predict(all_but_bias, lam)]
-        return expect(trial.title, trial.call, *accepted, mistakes=mistakes)
+        return expect(problem.title, problem.call, *accepted, mistakes=mistakes)
 
     return linear_cases(rng, ridge, case, notebook_rows=105, settings=lambda: [rng.uniform(5, 9)])
 
@@ -98,7 +98,7 @@ def objective_case(
     extra: list[float],
     wrong: dict[tuple[str, str], Callable[..., Any]],
 ) -> Case:
-    """Σ loss(r) + (λ/2)‖w‖² at ten weight vectors, beside what each ``wrong`` loss gives."""
+    """Return a case on Σ loss(r) + (λ/2)‖w‖² at ten weight vectors, with a mistake for each ``wrong`` loss."""
     X, lam = rng.normal(size=(n, d)), rng.uniform(5, 7)
     y, points = X @ rng.normal(size=d) + rng.normal(size=n), rng.normal(size=(10, d)) * rng.uniform(0.3, 2, (10, 1))
     R, squares = y - points @ X.T, (points**2).sum(axis=1)

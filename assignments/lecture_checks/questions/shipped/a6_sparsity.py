@@ -175,7 +175,7 @@ def pseudoInverse(rng: Generator) -> list[Case]:
 
 
 def projection_case(rng: Generator, title: str, d: int, inside: bool, equality: bool, gap: float) -> Case:
-    """The point nearest to c with aᵀx − b = 0, or ≥ 0. ``inside`` says that c has aᵀc − b > 0, by about ``gap``."""
+    """Return a case on the point nearest to c with aᵀx − b = 0, or ≥ 0. If ``inside``, aᵀc − b is about +``gap``."""
     c, a = rng.normal(size=d), rng.choice([-1, 1], d) * rng.uniform(1.2, 2, d)
     gap *= rng.uniform(0.8, 1.2)
     b = a @ c - gap if inside else a @ c + gap
@@ -245,14 +245,14 @@ def nearestInHalfSpace(rng: Generator) -> list[Case]:
 
 
 def regression(rng: Generator, n: int, m: int, shared: float = 0) -> tuple[np.ndarray, np.ndarray]:
-    """Columns of different lengths, correlated through ``shared``. Every other true weight is zero."""
+    """Draw columns of different lengths, correlated through ``shared``. Every other true weight is zero."""
     Phi = (rng.normal(size=(n, m)) + shared * rng.normal(size=(n, 1))) * rng.uniform(0.7, 1.5, m)
     return Phi, Phi @ (rng.uniform(2, 4, m) * np.resize([1, 0, -1, 0], m)) + rng.normal(0, 0.5, n)
 
 
 @question(see=KKT)
 def ridgeForBudget(rng: Generator) -> list[Case]:
-    """Each case has the same λ and η on every seed, since they decide which search ranges and stopping rules work."""
+    """Return cases with the same λ and η on every seed, since those decide which searches work."""
 
     def plain(Phi: np.ndarray, t: np.ndarray, eta: float, title: str = "") -> Case:
         w, lam = ridge_budget(Phi, t, eta)
@@ -357,7 +357,7 @@ def threshold_slips(beta: np.ndarray, gamma: float, n: int) -> list[Mistake]:
 
 
 def spread(rng: Generator, m: int, gamma: float) -> np.ndarray:
-    """Values of both signs, on both sides of the threshold."""
+    """Draw values of both signs, on both sides of the threshold."""
     return rng.permutation(np.resize([20, -4.5, 0.7, -0.7, 1.3, -1.3], m) * rng.uniform(0.9, 1.1, m)) * gamma
 
 
@@ -413,7 +413,7 @@ def lassoWeights(rng: Generator) -> list[Case]:
         return Case(title, Call([Phi, t, gamma]), "lasso_conditions", key)
 
     def problem(n: int, m: int, shared: float, share: float) -> tuple[np.ndarray, np.ndarray, float]:
-        """The angles between columns, and which weights are zero, set the sweeps needed. So no seed changes them."""
+        """Draw a problem whose angles between columns and zero weights, which set the sweeps needed, never change."""
         Phi, t = regression(np.random.default_rng(m), n, m, shared)
         gamma = share * np.abs(t @ Phi).max()
         t += Phi @ (lasso(Phi, t, gamma) * rng.uniform(-0.2, 0.2, m))

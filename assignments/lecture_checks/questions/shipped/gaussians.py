@@ -9,7 +9,7 @@ from lecture_checks.questions.kit import Mistake
 
 
 def gaussian_slips(result: Callable[[Callable[[np.ndarray], np.ndarray]], Any], s: Any) -> list[Mistake]:
-    """``result`` takes a function from squared distances to basis values, and gives the answer that it leads to."""
+    """Return the slips in a Gaussian. ``result`` maps a basis function of squared distance to the answer."""
 
     def slip(name: str, formula: str, hint: str, exponent: Callable[[np.ndarray], np.ndarray]) -> Mistake:
         text = f"This is the result of exp(−{formula}), for a distance d and a width σ. {hint}"

@@ -22,7 +22,7 @@ STAR = "* for @", "Each column is multiplied by its weight, and they are not add
 
 
 @dataclass
-class Trial:
+class LinearProblem:
     """A data set, the rows to predict, and the slips to look for."""
 
     title: str
@@ -39,12 +39,12 @@ class Trial:
 
 
 def mismatch(columns: int, weights: int | str) -> str:
-    """The pattern of NumPy's complaint, from `@` or `dot`, when so many columns meet so many weights."""
+    """Return the pattern of NumPy's complaint, from `@` or `dot`, when so many columns meet so many weights."""
     return rf"size {weights} is different from {columns}\)| {columns} \(dim \d\) != {weights} "
 
 
 def prediction_slips(rows: np.ndarray, w: np.ndarray) -> list[Mistake]:
-    """What the right weights give when predict misuses them."""
+    """Return the mistakes in which predict misuses the right weights."""
     bias, rest, Z = w[0], rows @ w[1:], with_bias(rows)
     lost = "The slopes are right, but the predictions have no bias. Do you treat new rows as you did the training rows?"
     sign = "The weights have the right sizes, but {} the wrong sign. Do the fit and predict agree on each sign?"
@@ -64,7 +64,7 @@ def prediction_slips(rows: np.ndarray, w: np.ndarray) -> list[Mistake]:
 
 
 def fitting_slips(X: np.ndarray, y: np.ndarray, rows: np.ndarray, fit: Callable[..., np.ndarray]) -> list[Mistake]:
-    """What the right method, ``fit(Phi, y)``, gives on the wrong columns."""
+    """Return the mistakes in which the right method, ``fit(Phi, y)``, gets the wrong columns."""
     d = X.shape[1]
     mistakes = [
         WHOLE_LSTSQ,
@@ -104,12 +104,12 @@ def fitting_slips(X: np.ndarray, y: np.ndarray, rows: np.ndarray, fit: Callable[
 def linear_cases(
     rng: Generator,
     solve: Callable[..., np.ndarray],
-    make_case: Callable[[Trial], Case],
+    make_case: Callable[[LinearProblem], Case],
     notebook_rows: int,
     settings: Callable[[], list[float]] = list,
     outliers: bool = False,
 ) -> list[Case]:
-    """``solve(Phi, y, *settings())`` is the reference, and ``make_case`` adds the question's own rule and mistakes."""
+    """Return the shared cases. ``solve(Phi, y, *settings())`` is the reference, and ``make_case`` adds the rule."""
 
     def sample(n: int, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         X = rng.uniform(-2, 3, (n, len(w) - 1))
@@ -131,7 +131,7 @@ def linear_cases(
         if second:
             call.meanwhile = [*sample(len(X), -w), *extra]
         mistakes = fitting_slips(X, y, rows, lambda Phi, t: solve(Phi, t, *extra)) + prediction_slips(rows, w)
-        return make_case(Trial(title, X, y, rows, w, call, mistakes, extra))
+        return make_case(LinearProblem(title, X, y, rows, w, call, mistakes, extra))
 
     def drawn(title: str, n: int, predicted: int, signs: list[int], second: bool = False) -> Case:
         d = len(signs) - 1

@@ -7,7 +7,7 @@ from lecture_checks.questions.kit import Mistake
 
 
 def penalty_slips(result: Callable[[Any], Any], value: Any, n: int, symbol: str = "λ") -> list[Mistake]:
-    """What ``result`` gives when the penalty's ``value`` is wrongly scaled, for ``n`` rows."""
+    """Return the mistakes of scaling the penalty's ``value`` wrongly, for ``n`` rows, each with its ``result``."""
     halves = "Follow each factor of ½ through your derivation."
     rows = "The question adds up the rows' errors. Do you average them?"
     slips = {

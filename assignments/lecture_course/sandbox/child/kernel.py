@@ -14,6 +14,7 @@ from typing import Any
 
 import lecture_checks
 from lecture_checks import serialise
+from lecture_checks.cases import EXTENSIONS
 from lecture_checks.probe import attempt
 from lecture_checks.probe.tracing import repeatably
 
@@ -27,6 +28,8 @@ def prepare(preload: list[str], hidden: list[str]) -> Shell:
     sys.meta_path.insert(0, Hider(hidden))
     for name in lecture_checks.__all__:  # the grader runs the checks itself, so copies of those cells do nothing
         setattr(lecture_checks, name, _do_nothing)
+    for name in EXTENSIONS:  # once confined, this process may not be able to read their files
+        importlib.import_module(name)
     shell = Shell.create()
     warnings.filterwarnings("ignore", "joblib backend .* is not available")  # for want of shared memory
     figures.install()

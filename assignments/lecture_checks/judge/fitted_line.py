@@ -1,0 +1,43 @@
+"""The sentence of a report that compares a wrong model's line with the right one."""
+
+from typing import Any
+
+import numpy as np
+
+from ..outcome import Wrong, numbers, show
+from .judged_case import JudgedCase
+from .nearness import ABSOLUTE, near
+
+MOST_FEATURES_SHOWN = 4
+
+
+def compare_lines(trial: JudgedCase) -> str:
+    """Return a sentence that gives the model's line and the data's, or "" if the model is not a line."""
+    call = trial.case.call
+    if call.predict is None or call.spied_on or len(call.args or []) < 2 or trial.outcome.no_value:
+        return ""
+    assert call.args
+    try:
+        mine = _line(call.predict, numbers(trial.outcome.value, (len(call.predict),)), exactly=True)
+        if mine and trial.wrong and trial.wrong.compared:
+            right = _line(call.predict, trial.wrong.compared.wanted, exactly=True)
+            if right:
+                return f"Your model is {mine}. The right fit to this data is {right}."
+        fitted = _line(call.args[0], numbers(call.args[1], (len(call.args[0]),)), exactly=False)
+    except (Wrong, ValueError, TypeError):  # the rows, or the targets, are not numbers
+        return ""
+    return f"Your model is {mine}. The least-squares line through the data is {fitted}." if mine and fitted else ""
+
+
+def _line(rows: Any, values: np.ndarray, exactly: bool) -> str:
+    design = np.column_stack([np.ones(len(rows)), np.asarray(rows, dtype=float)])
+    features = design.shape[1] - 1
+    if features > MOST_FEATURES_SHOWN or len(rows) <= features + 2:
+        return ""
+    weights = np.linalg.lstsq(design, values, rcond=None)[0]
+    if exactly and not near(design @ weights, values):
+        return ""
+    weights[np.abs(weights) < ABSOLUTE * np.abs(weights).max()] = 0
+    names = ["x"] if features == 1 else [f"x{'₁₂₃₄'[k]}" for k in range(features)]
+    terms = [f" {'−' if w < 0 else '+'} {show(abs(w))} {name}" for w, name in zip(weights[1:], names)]
+    return f"y = {show(weights[0])}{''.join(terms)}"
