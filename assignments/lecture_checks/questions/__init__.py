@@ -28,12 +28,12 @@ def private_seed(course: Path) -> str:
 
 
 def files_of(assignment: str, course: Path | None) -> list[Path]:
-    """The assignment's module and the files that it imports from its package. What is missing is left out."""
+    """Return the assignment's module and the files that it imports from its package. What is missing is left out."""
     return loading.files_of(_folder(course), assignment)
 
 
 def mentions(assignment: str, course: Path, name: str) -> bool:
-    """Whether its code has this name of the kit's, or this keyword. The code is not run."""
+    """Return whether its code has this name of the kit's, or this keyword. The code is not run."""
     for path in files_of(assignment, course):
         try:
             nodes = list(ast.walk(ast.parse(path.read_bytes())))
@@ -45,7 +45,7 @@ def mentions(assignment: str, course: Path, name: str) -> bool:
 
 
 def allowed(assignment: str, course: Path) -> list[str]:
-    """The tools that any of its questions allows."""
+    """Return the tools that any of its questions allows."""
     return [name for question in _questions(assignment, course).values() for name in question.allow]
 
 
@@ -55,7 +55,7 @@ def _questions(assignment: str, course: Path | None) -> dict[str, Question]:
 
 
 def graded(assignment: str, seed: str, course: Path | None = None) -> dict[str, Check]:
-    """Every check of an assignment. Each draws from its own stream, so mending one leaves the others' cases alone."""
+    """Build an assignment's checks. Each draws from its own stream, so mending one leaves the others' cases alone."""
     questions, made = _questions(assignment, course), {}
     for name, question in questions.items():
         digest = hashlib.sha256(f"{seed}/{assignment}/{name}".encode()).digest()
@@ -69,7 +69,7 @@ def graded(assignment: str, seed: str, course: Path | None = None) -> dict[str, 
 
 
 def visible(assignment: str, course: Path | None = None) -> dict[str, Check]:
-    """The same checks on a public seed, with the keys of fixed answers left out."""
+    """Return the same checks on a public seed, with the keys of fixed answers left out."""
     checks = graded(assignment, "visible", course)
     for name, check in checks.items():
         if any(case.form for case in check.cases):

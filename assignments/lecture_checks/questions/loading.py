@@ -38,7 +38,7 @@ def load(folder: Path, name: str) -> ModuleType:
 
 
 def files_of(folder: Path, name: str) -> list[Path]:
-    """The files that loading ``name`` can run, found by reading their import statements."""
+    """Return the files that loading ``name`` can run, found by reading their import statements."""
     found: set[Path] = set()
     waiting = [folder / "__init__.py", folder / f"{name}.py"]
     while waiting:
@@ -53,7 +53,7 @@ def files_of(folder: Path, name: str) -> list[Path]:
 
 
 def _imported_by(path: Path, folder: Path) -> Iterator[list[str]]:
-    """The dotted names, from the top of ``folder`` down, that may be modules which this file imports."""
+    """Yield the dotted names, from the top of ``folder`` down, that may be modules which this file imports."""
     try:
         tree = ast.parse(path.read_bytes())
     except (SyntaxError, ValueError):
@@ -70,7 +70,10 @@ def _imported_by(path: Path, folder: Path) -> Iterator[list[str]]:
 
 
 def _is_helper(module: str, folder: Path) -> bool:
-    """Whether a plain ``import module`` means a file of the folder. An assignment called "statistics" hides nothing."""
+    """Return whether a plain ``import module`` means a file of the folder.
+
+    An assignment called "statistics" hides nothing.
+    """
     top = module.partition(".")[0]
     if top in NEVER_HELPERS:
         return False
