@@ -1,6 +1,7 @@
 """A course's `questions/` is a package of its own, and one from the first release is migrated to be one."""
 
 import ast
+import importlib.util
 import shutil
 import subprocess
 import sys
@@ -13,8 +14,8 @@ import pytest
 from lecture_checks import questions
 from lecture_checks.outcome import Outcome
 from lecture_checks.probe.ready_made import READY_MADE, whole_modules
-from lecture_checks.questions import migration
-from lecture_checks.questions.migration import as_first_stored, migrate
+from lecture_course.migrations import first_questions, moved_imports, rewriting
+from lecture_course.migrations.first_questions import as_in_format_1
 
 A2, A4, A6 = "a2_bases", "a4_robust", "a6_sparsity"
 ASKS = """
@@ -122,7 +123,7 @@ def test_mending_a_question_reaches_the_assignment_that_shares_it(today):
 def test_listing_the_files_runs_none_of_them(today):
     write(today, linear="def broken(:")
     code = f"""import pathlib, sys
-from lecture_checks.questions import files_of, migration
+from lecture_checks.questions import files_of
 print(len(files_of({A4!r}, pathlib.Path())), "scipy" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", code], cwd=today, text=True).split() == ["3", "False"]
 
@@ -143,6 +144,36 @@ print(mean_squared_error([1], [3]), len(list(KFold(2).split([1, 2]))))"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["4.0", "2"]
 
 
+def migrate(course):
+    """Returns whether a file changed."""
+    before = contents(course)
+    first_questions.migrate_first_questions(course)
+    moved_imports.migrate_moved_imports(course)
+    return contents(course) != before
+
+
+@pytest.mark.parametrize(
+    ("statement", "value"),
+    [
+        ("from lecture_checks.rules import HUGE as x", "x"),
+        ("from lecture_checks import cases, rules, bigo", "cases and bigo.growth and rules.HUGE"),
+        ("import os, lecture_checks.rules as r", "os and r.HUGE"),
+        ("import lecture_checks.rules", "lecture_checks.rules.HUGE"),
+        ("from lecture_checks.questions.kit import HUGE, Scheme", "Scheme and HUGE"),
+        ("from .more.helper import HUGE", "HUGE"),
+    ],
+)
+def test_every_spelling_of_a_moved_import_is_migrated(today, statement, value):
+    write(today, hw=statement + ASKS.format(value))
+    rewriting.write(today / "questions/more/helper.py", b"from lecture_checks.rules import *")
+    assert migrate(today) and not migrate(today)
+    assert title(today) == questions.kit.HUGE
+
+
+def test_each_moved_module_is_where_the_migration_says():
+    assert all(importlib.util.find_spec(module) for module in moved_imports.MOVED.values())
+
+
 def test_there_is_nothing_to_migrate_in_todays_course(today):
     before = contents(today)
     assert not migrate(today) and not migrate(today / "elsewhere")
@@ -153,14 +184,14 @@ def test_there_is_nothing_to_migrate_in_todays_course(today):
 def test_a_migrated_course_keeps_its_edits_and_what_it_took_from_the_install(old):
     before = contents(old)
     assert migrate(old) and not migrate(old)
-    assert {name: as_first_stored(old / name) for name in before} == before
+    assert {name: as_in_format_1(old, old / name) for name in before} == before
     checks = {name.stem: questions.visible(name.stem, old) for name in before}
     assert len(checks) == 6 and list(checks[A4]) == ["robustRegression", "brittleRegression", "huberLoss"]
     assert years(old, A2).max() < 30 and years(old, A6).min() >= 1900
     assert {f"first_release/{A2}.py", "first_release/linear.py"} < set(files_of(A6, old))
     path = old / f"questions/{A2}.py"
     path.write_bytes(path.read_bytes() + b"# edited\n")
-    assert as_first_stored(path) == path.read_bytes()
+    assert as_in_format_1(old, path) == path.read_bytes()
 
 
 def test_a_module_that_the_course_lacked_is_supplied_if_a_master_needs_it(old):
@@ -168,7 +199,7 @@ def test_a_module_that_the_course_lacked_is_supplied_if_a_master_needs_it(old):
         (old / f"questions/{name}.py").unlink()
     (old / "source" / A4).rename(old / "source/homework")
     migrate(old)
-    assert years(old, A2).min() >= 1900 and as_first_stored(old / f"questions/{A2}.py") == b""
+    assert years(old, A2).min() >= 1900 and as_in_format_1(old, old / f"questions/{A2}.py") == b""
     assert "robustRegression" in questions.visible(A4, old) and not (old / "questions/a5_map.py").exists()
 
 
@@ -205,7 +236,7 @@ def test_a_migration_that_is_interrupted_at_every_write_still_finishes(old, monk
     (old / f"questions/{A4}.py").unlink()
     whole = shutil.copytree(old, old.with_name("whole"))
     migrate(whole)
-    real, written = migration._write, set()
+    real, written = rewriting.write, set()
 
     def write_and_stop(path, content):
         real(path, content)
@@ -213,7 +244,7 @@ def test_a_migration_that_is_interrupted_at_every_write_still_finishes(old, monk
             written.add(path)
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(migration, "_write", write_and_stop)
+    monkeypatch.setattr(rewriting, "write", write_and_stop)
     for _ in contents(whole):
         with pytest.raises(KeyboardInterrupt):
             migrate(old)
@@ -221,6 +252,6 @@ def test_a_migration_that_is_interrupted_at_every_write_still_finishes(old, monk
 
 
 def test_the_frozen_files_are_the_first_releases(old):
-    with zipfile.ZipFile(Path(migration.__file__).with_name("first_release.zip")) as archive:
+    with zipfile.ZipFile(Path(first_questions.__file__).with_name("first_release.zip")) as archive:
         for name in ("a1_quadratics.py", "a3_validation.py", "a5_map.py", f"{A6}.py"):
             assert archive.read(name) == (old / "questions" / name).read_bytes()

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from lecture_course.commands._classwork import open_classwork
+from lecture_course.commands._classwork import prepare_classwork
 from lecture_course.commands.init import create
 from lecture_course.pages.marking.page import live_page
 from lecture_course.pages.marking.queue import markable
@@ -29,7 +29,7 @@ def test_dropped_students_leave_and_come_back_and_nobody_elses_mark_changes(froz
     assert "000014" not in (frozen.root / f"reports/{A2}.html").read_text()
     imported = str(exported(frozen, A2, "--to", "brightspace", "--so-far"))
     assert "000005" in imported and "000001" not in imported and "000014" not in imported
-    classwork = open_classwork(frozen, A2)
+    classwork = prepare_classwork(frozen, A2)
     for authors in (set(classwork.records.groups.author.values()), set(classwork.by_author)):
         assert authors & set(dropped) == {"000001"}
 
@@ -43,7 +43,7 @@ def test_only_work_that_still_counts_is_graded_and_marked(frozen, capsys):
     put_first(frozen.root / "decisions.toml", f"dropped = {dropped}")
     lecture(frozen, "grade", A2)
     assert "ran 2 of 2 submissions" in capsys.readouterr().out
-    assert list(markable(open_classwork(frozen, A2))) == ["000001", "000012"]  # their partners, 5 and 13, stayed
+    assert list(markable(prepare_classwork(frozen, A2))) == ["000001", "000012"]  # their partners, 5 and 13, stayed
     assert {row["id"]: row[f"{A2} status"] for row in exported(frozen)}["000005"] == "graded"
 
 
@@ -58,7 +58,7 @@ def test_the_pages_show_the_courses_name_as_text(frozen):
     put_first(frozen.root / "lecture.toml", 'name = "Fits <b>"')
     lecture(frozen, "export", A2, "-o", "out.csv")
     pages = [(frozen.root / path).read_text() for path in (f"reports/{A2}.html", f"feedback/000014/{A2}/{A2}.html")]
-    pages.append(live_page(open_classwork(Course(frozen.root), A2), [], "marker"))
+    pages.append(live_page(prepare_classwork(Course(frozen.root), A2), [], "marker"))
     assert all("Fits &lt;b&gt;" in page.partition("<body")[2] for page in pages)
 
 

@@ -81,11 +81,15 @@ def test_a_notebook_from_the_old_handout_is_graded_after_a_new_release(frozen):
     assert {name: score for name, score in auto_scores(frozen)["000011"].items() if score} == {"polyBasis_check": 4}
 
 
-def test_stock_nbgrader_grades_it_before_any_lecture_command(frozen):
+def test_stock_nbgrader_gives_no_zeros_before_a_lecture_command_and_the_same_marks_after(frozen):
     before = auto_scores(frozen, "a4_robust")["000004"]
     sql(frozen, "update grade set auto_score = -1 where auto_score > 0")
     (frozen.submitted / "000004/a4_robust/a.ipynb").rename(frozen.submitted / "000004/a4_robust/a4_robust.ipynb")
     command = [sys.executable, "-m", "nbgrader", "autograde", "a4_robust", "--student=000004", "--force"]
+    refused = subprocess.run(command, cwd=frozen.root, capture_output=True, text=True)
+    assert refused.returncode and "Run `lecture try a4_robust`" in refused.stderr
+    assert auto_scores(frozen, "a4_robust")["000004"]["robustRegression_check"] == -1
+    lecture(frozen, "upgrade", "--dry-run")
     subprocess.run(command, cwd=frozen.root, check=True, capture_output=True)
     assert auto_scores(frozen, "a4_robust")["000004"] == before
 

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import pytest
 
-from lecture_course.commands._classwork import open_classwork
+from lecture_course.commands._classwork import prepare_classwork
 from lecture_course.grading.facts import NeedsAttention
 from lecture_course.grading.submission.find import find
 from lecture_course.pages import wording
@@ -64,13 +64,13 @@ def collect(course, *uploads):
 
 def concerns(course, decisions=""):
     (course.root / "decisions.toml").write_text(f"[{NAME}]\n{decisions}")
-    classwork = open_classwork(course, NAME)
+    classwork = prepare_classwork(course, NAME)
     worded = {s: wording.concerns(one.concerns, classwork.roster, NAME) for s, one in classwork.standings.items()}
     return {student: text for student, text in worded.items() if text}
 
 
 def authors(course):
-    return open_classwork(course, NAME).records.groups.author
+    return prepare_classwork(course, NAME).records.groups.author
 
 
 @pytest.mark.parametrize("answers", [(), ("double",), ("double", "shown")])
@@ -103,7 +103,7 @@ def test_a_draft_beside_the_finished_notebook_is_passed_over_unless_it_answers_d
     def chosen(function):
         draft = insert(work(course, answers=("double",), function=function), "why", own("# do the rest"))
         collect(course, upload(ANN, draft, name="a.ipynb"), upload(ANN, work(course), name="b.ipynb"))
-        master = open_classwork(course, NAME).master
+        master = prepare_classwork(course, NAME).master
         return find(course.submitted / ANN.number / NAME, master, course.settings.limits).repairs[0].subject
 
     assert chosen("2 * x") == "b.ipynb"

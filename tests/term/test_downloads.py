@@ -27,9 +27,9 @@ def enrolled(course, export):
 
 
 def collected(course, export, files):
-    roster = enrolled(course, export)
+    enrolled(course, export)
     lecture(course, "collect", A2, save(course, "download.zip", zipped(files)))
-    return load_index(course, A2, roster)
+    return load_index(course, A2)
 
 
 @pytest.mark.parametrize(

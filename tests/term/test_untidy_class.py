@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from lecture_course.commands._classwork import open_classwork
+from lecture_course.commands._classwork import prepare_classwork
 from lecture_course.marks.records import Status
 
 from ..course.helpers import A2, confined, lecture
@@ -23,7 +23,7 @@ def collected(course, seed):
 
 
 def assert_only_real_causes(course, term):
-    standings = open_classwork(course, A2).standings
+    standings = prepare_classwork(course, A2).standings
     concerns = {student: standing.concerns for student, standing in standings.items() if standing.concerns}
     assert concerns.keys() == term.with_a_real_cause, concerns
     missing = {student for student, standing in standings.items() if standing.status is Status.MISSING}

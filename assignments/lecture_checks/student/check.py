@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import os
 import sys
 from collections.abc import Iterable
@@ -24,7 +25,15 @@ _checked: set[str] = set()  # assignments
 
 def check(assignment: str, name: str, points: float) -> float | None:
     """Try the notebook's answer called ``name``, print what happened, and return the score."""
-    checks = checks_for(assignment)
+    try:
+        checks = checks_for(assignment)
+    except Exception as error:
+        if not being_graded():
+            raise
+        # nbgrader takes an error for a score of 0, but refuses to grade a notebook with a score above the points.
+        remedy = f"Run `lecture try {assignment}` in the course folder, and grade again."
+        print(f"The questions cannot be loaded: {error}. {remedy}", file=sys.__stderr__, flush=True)
+        return math.inf
     wanted, earlier = checks[name], itertools.takewhile(lambda other: other.name != name, checks.values())
     _checked.add(assignment)
     verdict = run(wanted, sys._getframe(1).f_globals, earlier)
@@ -96,11 +105,8 @@ def checks_for(assignment: str) -> dict[str, Check]:
         raise FileNotFoundError(f"{VISIBLE.parent} is from another hand-out. Use the one in {assignment}.zip.")
     # Deferred, since a hand-out has no `questions`.
     from .. import questions
-    from ..questions.migration import migrate
 
     course = questions.find_course(STARTED_IN)
-    if course is not None:
-        migrate(course)  # stock nbgrader may open a course before any `lecture` command does
     if not being_graded():
         return questions.visible(assignment, course)
     if course is None:

@@ -3,18 +3,17 @@
 A master, its questions and their helpers are replaced together or not at all.
 """
 
-import re
+import contextlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from lecture_checks import questions
-from lecture_checks.questions.migration import as_first_stored
+from lecture_checks.notebook.cells import assignments_in, read_cells
 
 from ..store.course import CONFIG, Course
 from ..store.installed import Installed, digest, shipped_files
 
 PACKAGE_MARKER = "questions/__init__.py"  # holds no code, so it ties no assignments together
-CHECK_CALL = re.compile(r"""check\(\s*\\?["']([^"'\\]+)""")  # as it stands in JSON
 
 
 @dataclass
@@ -83,9 +82,7 @@ def _is_edited(course: Course, installed: Installed, path: str) -> bool:
     place = place_of(course, path)
     if not place.is_file():  # to delete a data file is an edit, but questions cannot run without their modules
         return path in installed.digests and not path.startswith("questions/")
-    content = as_first_stored(place)
-    was_supplied_by_migration = not content and place.stat().st_size > 0
-    return not was_supplied_by_migration and digest(content) != installed.digests.get(path)
+    return digest(place) != installed.digests.get(path)
 
 
 def _hold_back_sharers(course: Course, parts: list[Part], named: list[str]) -> None:
@@ -105,6 +102,7 @@ def _hold_back_sharers(course: Course, parts: list[Part], named: list[str]) -> N
 def _modules_in_use(course: Course, assignment: str) -> set[str]:
     modules = {assignment}
     for master in course.masters(assignment):
-        modules.update(CHECK_CALL.findall(master.read_text(encoding="utf-8", errors="replace")))
+        with contextlib.suppress(ValueError):  # a damaged master is left for its own release to report
+            modules.update(assignments_in(read_cells(master)))
     paths = [path for module in modules for path in questions.files_of(module, course.root)]
     return {path.relative_to(course.root).as_posix() for path in paths}

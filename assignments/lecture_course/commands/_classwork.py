@@ -19,21 +19,23 @@ from ..pages.summary import summaries
 from ..store.course import Course
 
 
-def open_classwork(course: Course, assignment: str) -> Classwork:
-    return open_each(course, [assignment])[0]
+def prepare_classwork(course: Course, assignment: str) -> Classwork:
+    return prepare_each(course, [assignment])[0]
 
 
-def open_each(course: Course, assignments: list[str]) -> list[Classwork]:
-    """Follow whatever the instructor has changed, then load. The steps that write are not called load."""
+def prepare_each(course: Course, assignments: list[str]) -> list[Classwork]:
+    """Bring what is stored into line with whatever the instructor has changed, and return each one's classwork."""
     loaded: dict[str, Classwork] = {}
     days_left: dict[str, int | None] = {}
     for name in _spending_slip_days(course):
         if all(assignment in loaded for assignment in assignments):
             break
         if name in assignments or course.handed_in(name):
-            loaded[name] = _without_marks(course, name, days_left)
+            loaded[name] = _prepare_without_marks(course, name, days_left)
             days_left = days_left | {student: s.slip_days_left for student, s in loaded[name].standings.items()}
-    return [with_hand_marks(loaded.get(name) or _without_marks(course, name, days_left)) for name in assignments]
+    return [
+        update_hand_marks(loaded.get(name) or _prepare_without_marks(course, name, days_left)) for name in assignments
+    ]
 
 
 def _spending_slip_days(course: Course) -> list[str]:
@@ -44,11 +46,11 @@ def _spending_slip_days(course: Course) -> list[str]:
     return [name for _, name in sorted((due, name) for name, due in dates.items() if due)]
 
 
-def _without_marks(course: Course, assignment: str, slip_days_left: dict[str, int | None]) -> Classwork:
+def _prepare_without_marks(course: Course, assignment: str, slip_days_left: dict[str, int | None]) -> Classwork:
     master = prepare_master(course, assignment)
     roster = load_roster(course, assignment)
     decisions = load_decisions(course, assignment, roster)
-    index = load_index(course, assignment, roster)
+    index = load_index(course, assignment)
     if follow_listed_times(index, roster):
         save_index(course, assignment, index)
     place_attempts(course, assignment, index, decisions.attempts, restore=False)
@@ -74,7 +76,7 @@ def _refresh_handed_in(course: Course, master: Master, index: Index, stamps: dic
     ]
 
 
-def with_hand_marks(classwork: Classwork) -> Classwork:
+def update_hand_marks(classwork: Classwork) -> Classwork:
     follow_hand_marks(classwork.course, classwork.master, classwork.records.groups.author)
     follow_rubrics(classwork.course, classwork.master)
     return load_marks(classwork)

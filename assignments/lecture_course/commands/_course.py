@@ -9,11 +9,9 @@ from typing import Any
 
 import click
 
-from lecture_checks.questions.migration import migrate
-
 from .. import __version__
+from ..migrations import migrate
 from ..store.course import Course
-from ..store.format_1 import migrate_config
 from ..store.installed import Installed, in_order
 from ..store.locks import turn
 
@@ -36,8 +34,7 @@ def held(folder: Path, suggest_upgrade: bool = True) -> Iterator[Course]:
     """The course around this folder: locked against other commands, and migrated if it is an old one."""
     course = Course.find(folder)
     with turn(course.cache, _say_waiting):
-        migrate(course.root)
-        migrate_config(course)
+        migrate(course)
         if suggest_upgrade:
             _suggest_upgrade(course)
         yield course

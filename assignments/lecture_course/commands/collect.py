@@ -26,7 +26,7 @@ from ._course import PATH, in_course
 def collect(course: Course, assignment: str, download: Path, times: Path | None) -> None:
     assignment, roster = course.assignment(assignment), Roster.load(course)
     everyone = load_roster(course, assignment)
-    decided, index = load_decisions(course, assignment, everyone), load_index(course, assignment, everyone)
+    decided, index = load_decisions(course, assignment, everyone), load_index(course, assignment)
     dropped = load_dropped(course)
     told = read_times(times, everyone) if times else {}
     collected = collect_attempts(course, assignment, download, roster, index, decided.owners)

@@ -22,7 +22,7 @@ from ..store import files
 from ..store.course import Course
 from ..store.settings import Category
 from ..store.tables import number
-from ._classwork import open_each, publish
+from ._classwork import prepare_each, publish
 from ._course import PATH, in_course
 
 FORMATS = ["csv", *SYSTEMS]
@@ -46,7 +46,7 @@ def export(course: Course, assignment: str | None, to: str, output: Path, so_far
     to = one_of(to.lower(), FORMATS, "format")
     _refuse_to_overwrite(course, output)
     names = [course.assignment(assignment)] if assignment else list(filter(course.handed_in, course.assignments()))
-    assignments = open_each(course, names)
+    assignments = prepare_each(course, names)
     if not assignment:  # all of an assignment's work may be from students who were dropped
         assignments = [classwork for classwork in assignments if classwork.records.stamps]
     if not assignments:

@@ -15,7 +15,7 @@ from ..marks.standings import is_current
 from ..pages import wording
 from ..pages.report import report_path
 from ..store.course import Course
-from ._classwork import open_classwork, publish, with_hand_marks
+from ._classwork import prepare_classwork, publish, update_hand_marks
 from ._course import in_course
 
 
@@ -30,11 +30,11 @@ def grade(course: Course, assignment: str, student: str | None, trusted: bool) -
         raise CourseError(
             f"nobody has handed in {assignment}. Run `lecture collect`, or fill submitted/STUDENT/{assignment}/."
         )
-    classwork = open_classwork(course, assignment)
+    classwork = prepare_classwork(course, assignment)
     queue = _queue(classwork, student)
     if queue:
         run_queue(classwork, queue, trusted)
-        classwork = with_hand_marks(classwork)
+        classwork = update_hand_marks(classwork)
     publish(classwork)
     _summarise(classwork, len(queue))
 

@@ -22,7 +22,7 @@ from ..pages.marking.server import MarkingServer
 from ..store import files
 from ..store.course import Course
 from ..store.settings import MB
-from ._classwork import open_classwork, publish, with_hand_marks
+from ._classwork import prepare_classwork, publish, update_hand_marks
 from ._course import PATH, held
 
 MARKERS_NAME = re.compile(r"\w[\w .@-]{0,60}")
@@ -38,7 +38,7 @@ def mark(assignment: str, saved: tuple[Path, ...], share: str | None, merge: boo
         raise click.UsageError("give either --share with names, or --merge with files, or neither.")
     root = Course.find(Path.cwd()).root
     with held(root) as course:
-        classwork = open_classwork(course, course.assignment(assignment))
+        classwork = prepare_classwork(course, course.assignment(assignment))
         if merge:
             _merge(classwork, saved)
             return
@@ -64,7 +64,7 @@ def _serve(root: Path, assignment: str) -> None:
 
     def reopen() -> Classwork:
         with held(root, suggest_upgrade=False) as course:
-            return open_classwork(course, assignment)
+            return prepare_classwork(course, assignment)
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with MarkingServer(reopen, _own_name()) as server, contextlib.suppress(KeyboardInterrupt):
@@ -73,7 +73,7 @@ def _serve(root: Path, assignment: str) -> None:
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         server.serve_forever()
     with held(root, suggest_upgrade=False) as course:
-        _finish(open_classwork(course, assignment))
+        _finish(prepare_classwork(course, assignment))
 
 
 def _own_name() -> str:
@@ -120,7 +120,7 @@ def _merge(classwork: Classwork, paths: tuple[Path, ...]) -> None:
         entry = refused.entry
         what = classwork.roster.label(entry.student) if isinstance(entry, SavedMark) else f"the item “{entry.text}”"
         print(f"Not applied: {entry.cell}, {what}, from {refused.marker}: {wording.refusal(refused)}.")
-    _finish(with_hand_marks(classwork))
+    _finish(update_hand_marks(classwork))
 
 
 def _finish(classwork: Classwork) -> None:

@@ -20,7 +20,7 @@ def roster(course: Course, file: Path) -> None:
     known = Roster.load(course)
     enrolment = enrol(known, file)
     name_in_gradebook(course, known)
-    to_collect = suspect_newcomers(course, known, sorted(enrolment.new)) if enrolment.new else []
+    to_collect = suspect_newcomers(course, sorted(enrolment.new)) if enrolment.new else []
     known.save(course)
 
     kind = f"a {SYSTEMS[enrolment.system].name} export" if enrolment.system else "a plain list"

@@ -12,7 +12,7 @@ from .. import CourseError, __version__
 from ..assignment.upgrade import Part, is_handed_out, place_of, plan
 from ..store import files
 from ..store.course import Course
-from ..store.installed import Installed, digest, in_order, shipped_files
+from ..store.installed import Installed, digest, shipped_files
 from ._course import held
 
 COPIES = Path("upgrades", __version__)
@@ -26,8 +26,6 @@ def upgrade(assignments: tuple[str, ...], dry_run: bool) -> None:
         installed = Installed.load(course)
         if installed is None:
             raise CourseError("`lecture init` did not make this course, so none of its files are ours to upgrade.")
-        if in_order(installed.release) > in_order(__version__):
-            raise CourseError(f"this course is from release {installed.release}, and {__version__} is installed.")
         parts = plan(course, installed, [course.assignment(name) for name in assignments])
         if not dry_run:
             _carry_out(course, installed, parts)

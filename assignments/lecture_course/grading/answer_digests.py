@@ -66,7 +66,7 @@ def parts_of_answers(template: Template, cells: list[Cell]) -> list[tuple[Cell, 
 
 
 def _rough_text(cell: Cell) -> str:
-    """The first release put spaces into a student's Markdown, and renamed its pictures."""
+    """Return a cell's text without what storing it may change: spaces in Markdown, and the names of pictures."""
     if cell.is_code:
         return cell.source.strip()
     return PICTURE.sub("picture", "".join(as_typed(cell).source.split()))

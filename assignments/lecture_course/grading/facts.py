@@ -41,8 +41,7 @@ class Cause(StrEnum):
     TOO_MANY_STOPS = auto()
     SCORE_TOO_HIGH = auto()
     GRADER_ERROR = auto()
-    # The first release stored a sentence, which is the detail.
-    FORMAT_1 = auto()
+    OTHER = auto()  # the detail is a whole sentence
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ class Kind(StrEnum):
     RENAMED = auto()
     NOT_HANDED_IN = auto()
     IGNORED = auto()
-    FORMAT_1 = auto()  # the subject is a sentence that the first release stored
+    OTHER = auto()  # the subject is a whole sentence
 
 
 @dataclass(frozen=True)

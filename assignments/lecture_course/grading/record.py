@@ -17,8 +17,7 @@ from ..assignment.master import Master
 from ..store import files
 from ..store.course import Course
 from ..store.gradebook import Answer, CellKey, Scored
-from ..store.records import Json, read_record, write_record
-from . import format_1
+from ..store.records import read_record, write_record
 from .answer_digests import answers_in
 from .display import notes
 from .display.sanitise import ATTACHED, FORMAT
@@ -93,16 +92,10 @@ def record_failure(course: Course, assignment: str, student: str, stamp: Stamp, 
 
 
 def read_results(course: Course, master: Master, students: Iterable[str]) -> dict[str, Result]:
-    @cache
-    def fingerprint_then() -> str:
-        return format_1.first_fingerprint(course, master)
-
-    def migrate(stored: Json) -> Json:
-        return format_1.migrate_result(stored, master, fingerprint_then())
-
+    """Return the stored result of each of these students who has one."""
     results = {}
     for student in students:
-        result = read_record(course.autograded / student / master.name / FILE, Result, migrate)
+        result = read_record(course.autograded / student / master.name / FILE, Result)
         if result:
             results[student] = result
     return results

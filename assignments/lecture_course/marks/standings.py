@@ -34,8 +34,6 @@ def is_current(records: Records, author: str) -> bool:
         return False
     if result.failures:
         return True
-    if result.scores is None:  # the first release kept no digest
-        return bool(marks)
     return result.scores == scores_digest({(m.notebook, m.cell): (m.auto, m.answer) for m in marks})
 
 

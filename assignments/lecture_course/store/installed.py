@@ -12,8 +12,6 @@ from .course import CONFIG, Course
 from .records import read_record, write_record
 
 FILE = "installed.json"
-# That release wrote no record. This is the one for commit d6fbe07, with its configuration as migrate_config leaves it.
-FIRST_RELEASE = Path(__file__).with_name("first_release.json")
 
 
 @dataclass
@@ -23,11 +21,8 @@ class Installed:
 
     @classmethod
     def load(cls, course: Course) -> "Installed | None":
-        """None for a course that `lecture init` did not make."""
-        found = read_record(course.root / FILE, cls)
-        if found is None and (course.root / questions.SEED_FILE).exists():
-            return read_record(FIRST_RELEASE, cls)
-        return found
+        """Return the record, or None for a course that `lecture init` did not make."""
+        return read_record(course.root / FILE, cls)
 
     def save(self, root: Path) -> None:
         write_record(root / FILE, self)

@@ -14,7 +14,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter,
 from .. import CourseError
 from . import files
 
-VERSION = 2
+VERSION = 3
 T = TypeVar("T")
 Json = dict[str, Any]
 
@@ -93,24 +93,35 @@ def _first_fault(error: ValidationError) -> str:
     return f"in {where}, {message}" if where else message
 
 
-def read_record(path: Path, kind: type[T], from_format_1: Callable[[Json], Json] | None = None) -> T | None:
-    """``from_format_1`` migrates what the first release wrote, where that differs."""
+def read_record(path: Path, kind: type[T]) -> T | None:
+    """Return the record in a JSON file, or None if there is no such file."""
     if not path.exists():
         return None
     try:
         stored = json.loads(path.read_bytes())
         version = stored.pop("version")
         if version > VERSION:
-            raise CourseError(f"{path} was written by a later release. Upgrade this one.")
-        if version == 1 and from_format_1:
-            stored = from_format_1(stored)
+            raise later_release(path)
+        if version != VERSION:
+            raise ValueError(version)
         return typed(kind, stored)
     except (ValueError, KeyError, AttributeError, TypeError):
         raise CourseError(f"{path} is damaged. Restore it, or delete it and run the command that made it.") from None
 
 
 def write_record(path: Path, record: Any) -> None:
-    files.write(path, json.dumps({"version": VERSION} | as_json(record), indent=1, ensure_ascii=False))
+    write_json(path, as_json(record))
+
+
+def write_json(path: Path, fields: Json) -> None:
+    """Write a record's fields, with today's version first."""
+    versioned = {"version": VERSION} | {name: value for name, value in fields.items() if name != "version"}
+    files.write(path, json.dumps(versioned, indent=1, ensure_ascii=False))
+
+
+def later_release(path: Path) -> CourseError:
+    """Return the error for a file whose format is newer than this release."""
+    return CourseError(f"{path} was written by a later release. Upgrade this one.")
 
 
 def read_cache(path: Path, kind: type[T]) -> T | None:

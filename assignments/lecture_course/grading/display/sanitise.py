@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from lecture_checks.notebook.cells import Cell
 
+from ...store.records import VERSION
 from ...store.settings import MB
 from ..submission.find import Submission
 from ..submission.rebuild import Passage, Rebuilt
@@ -21,7 +22,7 @@ MOST_SHOWN, LARGEST_PICTURE, LARGEST_TEXT = 20, 4 * MB, 20_000  # of those files
 ELSEWHERE = "may_be_elsewhere"  # in the metadata of a blank answer that goes to a marker
 QUOTES = "quotes"  # in that of the cell above it, which quotes the student's words: the ids of the cells that hold them
 MOST_QUOTED = 50_000  # characters, for one blank
-FORMAT = "lecture_format"  # in the notebook's metadata. The first release wrote none.
+FORMAT = "lecture_format"  # in the metadata of a notebook whose answers' digests are in the gradebook
 
 
 def sanitise(rebuilt: Rebuilt, files: dict[str, Path], submission: Submission) -> dict[str, Any]:
@@ -44,7 +45,12 @@ def sanitise(rebuilt: Rebuilt, files: dict[str, Path], submission: Submission) -
             count += 1
             stored.update(execution_count=count, outputs=[_numbered(output, count) for output in step.outputs])
         cells.append(stored)
-    return {"cells": cells, "metadata": rebuilt.template.metadata | {FORMAT: 2}, "nbformat": 4, "nbformat_minor": 5}
+    return {
+        "cells": cells,
+        "metadata": rebuilt.template.metadata | {FORMAT: VERSION},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
 
 
 def as_typed(cell: Cell) -> Cell:

@@ -1,6 +1,5 @@
 """Every attempt that has been collected, under collected/ASSIGNMENT/."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
@@ -11,9 +10,8 @@ from ...grading.submission.find import is_notebook
 from ...store import files
 from ...store.clock import as_stored
 from ...store.course import Course
-from ...store.records import Json, read_record, write_record
+from ...store.records import read_record, write_record
 from ..lms.base import Upload
-from ..students.roster import Roster
 from .unplaced import Unplaced, Why
 
 
@@ -148,15 +146,8 @@ def folder_of(course: Course, assignment: str) -> Path:
     return course.root / "collected" / assignment
 
 
-def load_index(course: Course, assignment: str, roster: Roster) -> Index:
-    def from_format_1(stored: Json) -> Json:
-        """That format kept only a sentence about an unplaced file, which names those whose it may be."""
-        for path, sentence in stored["unplaced"].items():
-            students = [s for s in roster.students if re.search(rf" {re.escape(roster.label(s))}(,| or |$)", sentence)]
-            stored["unplaced"][path] = {"why": Why.FORMAT_1, "students": students, "detail": sentence}
-        return stored
-
-    return read_record(folder_of(course, assignment) / "index.json", Index, from_format_1) or Index()
+def load_index(course: Course, assignment: str) -> Index:
+    return read_record(folder_of(course, assignment) / "index.json", Index) or Index()
 
 
 def save_index(course: Course, assignment: str, index: Index) -> None:
@@ -197,11 +188,11 @@ def add_attempt(
     return attempt
 
 
-def suspect_newcomers(course: Course, roster: Roster, newcomers: list[str]) -> list[str]:
+def suspect_newcomers(course: Course, newcomers: list[str]) -> list[str]:
     """A file that was nobody's may be theirs. Returns the assignments that have one."""
     found = []
     for assignment in course.assignments():
-        index = load_index(course, assignment, roster)
+        index = load_index(course, assignment)
         nobodys = [file for file in index.unplaced.values() if file.why in (Why.NOT_ON_ROSTER, Why.ENROLLED_SINCE)]
         for file in nobodys:
             file.why, file.students = Why.ENROLLED_SINCE, [*file.students, *newcomers]

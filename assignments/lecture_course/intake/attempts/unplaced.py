@@ -11,7 +11,7 @@ class Why(StrEnum):
     NAMESAKE = auto()  # the download has two people of one name, and the roster has one
     TOO_LARGE = auto()
     CANNOT_UNPACK = auto()
-    FORMAT_1 = auto()  # the detail is a sentence that the first release stored
+    OTHER = auto()  # the detail is a whole sentence
 
 
 @dataclass

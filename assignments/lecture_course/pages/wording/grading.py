@@ -34,7 +34,7 @@ FAILURES = notes.STOPS | {
     Cause.TOO_MANY_STOPS: "the notebook had to be stopped {limit:g} times",
     Cause.SCORE_TOO_HIGH: "test {subject} gave {detail}, more than its {limit:g} points",
     Cause.GRADER_ERROR: "grading failed with {detail}",
-    Cause.FORMAT_1: "{detail}",
+    Cause.OTHER: "{detail}",
 }
 
 # For doubts that several submissions share. Each follows a count.
@@ -75,7 +75,7 @@ REPAIRS = {
     Kind.RENAMED: "graded {subject}, whose name is not the hand-out's",
     Kind.NOT_HANDED_IN: "{subject} was not handed in, and counts as blank",
     Kind.IGNORED: "ignored: {failure}",
-    Kind.FORMAT_1: "{subject}",
+    Kind.OTHER: "{subject}",
 }
 
 

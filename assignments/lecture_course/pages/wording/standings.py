@@ -20,7 +20,7 @@ UNPLACED = {
     Why.NAMESAKE: "the download has another person called {students}",
     Why.TOO_LARGE: "it is from {students}, but it is larger than the limit, disk_mb = {detail}",
     Why.CANNOT_UNPACK: "it is from {students}, but it cannot be unpacked: {detail}",
-    Why.FORMAT_1: "{detail}",
+    Why.OTHER: "{detail}",
 }
 
 UNKNOWN_TIMES = {

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ... import CourseError
 from ..locks import lease
-from . import hand_marks, partners
+from ..records import later_release
+from . import hand_marks, partners, schema
 from .hand_marks import Answer, Hand, Row
 from .marking_transaction import Desk
 from .rubrics import Rubrics, read_rubrics
@@ -26,7 +27,7 @@ class Mark(NamedTuple):
     by_hand: bool
     extra: float = 0
     auto: float | None = None
-    answer: str = ""  # a digest of what was graded, if this release graded it
+    answer: str = ""  # a digest of what was graded, if `lecture grade` graded it
     hand: Hand = Hand()
 
 
@@ -59,6 +60,8 @@ class Gradebook:
             ):
                 db.create_function("new_id", 0, lambda: uuid.uuid4().hex)
                 db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                if (schema.stored_version(db) or 0) > schema.VERSION:
+                    raise later_release(self.path)
                 if writing:
                     add_our_tables(db)
                 yield db
@@ -73,9 +76,9 @@ class Gradebook:
 
     def empty_copy(self, path: Path) -> "Gradebook":
         """The same tables with no rows. That is much quicker than having nbgrader make them."""
-        schema = [sql for (sql,) in self._rows("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL")]
+        statements = [sql for (sql,) in self._rows("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL")]
         with closing(sqlite3.connect(path)) as db:
-            db.executescript(";".join(["BEGIN", *schema, "COMMIT"]))
+            db.executescript(";".join(["BEGIN", *statements, "COMMIT"]))
         return Gradebook(path)
 
     def students(self) -> list[str]:
@@ -183,7 +186,7 @@ class Gradebook:
     def follow_hand_marks(
         self, assignment: str, author_of: dict[str, str], earlier_answer: Callable[[str, CellKey], Answer]
     ) -> None:
-        """``earlier_answer`` says what was marked in a submission that this release has not graded."""
+        """``earlier_answer`` says what was marked in a submission that `lecture grade` has not graded."""
         with self.transaction(writing=True) as db:
             rows = hand_marks.read_rows(db, assignment)
             for row in rows:

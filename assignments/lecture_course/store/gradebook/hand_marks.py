@@ -19,8 +19,8 @@ from .schema import CELLS, SUBMISSIONS, CellKey, has_table, without_stand_ins
 class Answer(NamedTuple):
     """Digests of what a marker sees."""
 
-    exact: str  # empty if the first release, or stock nbgrader, graded it
-    rough: str  # of as much as their notebooks tell
+    exact: str  # empty if only the graded notebook tells what was marked, as after stock nbgrader
+    rough: str  # of as much as such a notebook tells
 
 
 class RubricChange(StrEnum):

@@ -5,7 +5,9 @@ from sqlite3 import Connection
 CELLS = """base_cell b JOIN notebook n ON n.id = b.notebook_id JOIN assignment a ON a.id = n.assignment_id"""
 SUBMISSIONS = """JOIN submitted_assignment sa ON sa.assignment_id = a.id
     JOIN submitted_notebook sn ON sn.assignment_id = sa.id AND sn.notebook_id = n.id"""
+VERSION = 3  # of our tables. A change to one that a release has stored needs a step in migrations/gradebook.py.
 OUR_TABLES = [
+    """lecture_schema (version INTEGER)""",
     """lecture_answer (assignment TEXT, student TEXT, notebook TEXT, cell TEXT, exact TEXT, rough TEXT, awaits BOOLEAN,
     hand TEXT, PRIMARY KEY (assignment, student, notebook, cell))""",
     """lecture_hand_mark (serial INTEGER PRIMARY KEY, assignment TEXT, student TEXT, notebook TEXT, cell TEXT,
@@ -23,8 +25,12 @@ CellKey = tuple[str, str]  # a notebook's name, and a cell's id in it
 
 
 def add_our_tables(db: Connection) -> None:
+    """Add whichever of our tables, triggers and indexes are missing."""
+    is_new = not has_table(db, "lecture_answer")
     for table in OUR_TABLES:
         db.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+    if is_new:
+        write_version(db)
     for table, columns in EDITED.items():
         changed = " OR ".join(f"OLD.{column} IS NOT NEW.{column}" for column in columns)
         db.execute(
@@ -36,6 +42,18 @@ def add_our_tables(db: Connection) -> None:
     for table in EDITED:
         db.execute(f"CREATE INDEX IF NOT EXISTS lecture_{table}s ON {table} (notebook_id)")
     _add_stand_in_triggers(db)
+
+
+def stored_version(db: Connection) -> int | None:
+    """Return the schema version of our tables in this gradebook, or None if it records none."""
+    if not has_table(db, "lecture_schema"):
+        return None
+    return db.execute("SELECT max(version) FROM lecture_schema").fetchone()[0]
+
+
+def write_version(db: Connection) -> None:
+    db.execute("DELETE FROM lecture_schema")
+    db.execute("INSERT INTO lecture_schema VALUES (?)", [VERSION])
 
 
 def _add_stand_in_triggers(db: Connection) -> None:

@@ -1,7 +1,7 @@
 """Migrate the nbgrader_config.py that the first release wrote."""
 
-from . import files
-from .course import CONFIG, Course
+from ..store import files
+from ..store.course import CONFIG, Course
 
 FIRST_RELEASES = """if "nbgrader.apps.api" in sys.modules:
     sys.modules["nbgrader.apps.api"].NbGraderAPI.autograde = autograde_confined"""
@@ -11,7 +11,7 @@ take_over_buttons()"""
 
 
 def migrate_config(course: Course) -> None:
-    """That one took over the formgrader's Autograde button alone. The instructor's own lines stay."""
+    """Take over both of the formgrader's buttons, not Autograde alone. The instructor's own lines stay."""
     path = course.root / CONFIG
     text = path.read_text(encoding="utf-8") if path.exists() else ""
     if FIRST_RELEASES in text:
