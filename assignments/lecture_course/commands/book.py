@@ -51,6 +51,7 @@ def build(source: Path, output: Path, builder: str = "html") -> Path:
 
 
 def build_pdf(source: Path, output: Path) -> Path:
+    """Build the book as a PDF, and return its path."""
     for program in ("latexmk", "xelatex"):
         if not shutil.which(program):
             raise CourseError(f"a PDF needs LaTeX, and {program} was not found. {INSTALL_LATEX}")

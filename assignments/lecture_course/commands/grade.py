@@ -58,6 +58,7 @@ def _needs_grading(records: Records, author: str) -> bool:
 
 
 def run_queue(classwork: Classwork, queue: list[str], trusted: bool) -> None:
+    """Grade the submissions that are queued."""
     stamps = {author: classwork.records.stamps[author] for author in queue}
     try:
         with grading(classwork.course, classwork.master, stamps, trusted) as batch:

@@ -30,6 +30,7 @@ def init(folder: Path, name: str, book_url: str) -> None:
 
 
 def create(folder: Path, book_url: str = "", name: str = "") -> Course:
+    """Make a course folder, and return the course."""
     if folder.exists() and (not folder.is_dir() or any(path.name[0] != "." for path in folder.iterdir())):
         raise CourseError(f"{folder} exists and is not an empty folder. Name a new one.")
     shipped = shipped_files()

@@ -36,6 +36,7 @@ class GivenMark:
 
     @classmethod
     def of(cls, hand: Hand) -> "GivenMark":
+        """Return a stored hand mark as the page shows it. A reopened one counts as not marked."""
         comment = "" if hand.old_comment else hand.comment or ""
         if hand.reopened or hand.score is None:
             return cls(comment=comment)

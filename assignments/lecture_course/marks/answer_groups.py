@@ -49,6 +49,7 @@ def appearance_of(parts: list[Cell]) -> Appearance:
 
 
 def is_alike(first: Appearance, second: Appearance) -> bool:
+    """Return whether a marker would see the same in two answers, but for rounding."""
     return first.same == second.same and all(map(_agree, first.numbers, second.numbers))
 
 

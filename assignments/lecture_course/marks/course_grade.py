@@ -38,9 +38,11 @@ class GradingScheme:
     items: dict[str, Shares]  # those that have marks
 
     def to_come(self) -> list[str]:
+        """Return the items that have not been set yet."""
         return [name for category in self.categories for name in category.items if name not in self.items]
 
     def unsettled(self, student: str) -> list[str]:
+        """Return the items in which the student has no settled mark."""
         names = [name for category in self.categories for name in category.items if name in self.items]
         return [name for name in names if student not in self.items[name]]
 
@@ -59,6 +61,7 @@ class GradingScheme:
         return round(100 * earned / weights, 2) if weights else None
 
     def letter(self, percent: float | None) -> str:
+        """Return the highest letter that a percentage reaches, or F."""
         if percent is None:
             return ""
         reached = [letter for letter, least in self.letters.items() if percent >= least]

@@ -55,4 +55,5 @@ class DecisionsFile(BaseModel):
 
 
 def student_called(text: str, roster: Roster) -> str:
+    """Return the id of the student that a decision names, or stop with an error."""
     return roster.find(text) or one_of(text, roster.students, "student")

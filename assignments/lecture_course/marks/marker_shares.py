@@ -22,6 +22,7 @@ def divide(sizes: list[int], markers: int) -> list[Share]:
 
 
 def load(share: Share) -> int:
+    """Return how many groups of answers a share holds."""
     return sum(map(len, share.values()))
 
 

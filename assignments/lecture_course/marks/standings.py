@@ -7,6 +7,7 @@ from .records import Records, Standing, Status
 
 
 def standings(records: Records) -> dict[str, Standing]:
+    """Return every student's standing, with any concerns that keep it from being final."""
     extensions = lateness.group_deadlines(records.extensions, records.groups.author)
     found = {}
     for student in records.students:

@@ -28,6 +28,7 @@ class SimilarAnswers:
 
 
 def find_alike(classwork: Classwork) -> list[SimilarAnswers]:
+    """Return the answers that several students may have copied."""
     solved = solved_cells(classwork.course, classwork.master)
     by_student: dict[str, Sketches] = {MASTER: {}}
     for template in classwork.master.templates:

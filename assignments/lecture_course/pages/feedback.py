@@ -28,10 +28,12 @@ class FeedbackCell:
 
 
 def feedback_path(classwork: Classwork, student: str) -> Path:
+    """Return the path of a student's feedback page."""
     return classwork.course.feedback / student / classwork.name / f"{classwork.name}.html"
 
 
 def write_feedback(classwork: Classwork, summaries: dict[str, FeedbackSummary]) -> None:
+    """Write each student's feedback page, unless it is up to date."""
     for student, standing in classwork.standings.items():
         path = feedback_path(classwork, student)
         if student in summaries:

@@ -21,6 +21,7 @@ def standings_of_all(classwork: Classwork, roster: Roster) -> dict[str, Standing
 
 
 def grade_table(roster: Roster, assignments: list[Classwork], scheme: GradingScheme | None) -> str:
+    """Return the marks as CSV, with a row for each student."""
     header = ["id", "name"]
     rows = {student: [student, details.name] for student, details in roster.students.items()}
     for classwork in assignments:

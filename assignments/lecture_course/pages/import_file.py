@@ -32,6 +32,7 @@ class Target:
         return self.classwork.course.settings.assignment(self.classwork.name)
 
     def keep_out(self, student: str, why: Hold) -> None:
+        """Leave a student's mark out of the file, and note why."""
         self.held.setdefault(why, {})[student] = self.entries.pop(student)
 
 

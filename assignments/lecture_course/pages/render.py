@@ -23,6 +23,7 @@ FORMATTER = HtmlFormatter(nowrap=True)
 
 
 def render(template: str, **values: Any) -> str:
+    """Return a template, filled in with these values."""
     return _environment().get_template(template).render(**values)
 
 
@@ -37,12 +38,14 @@ def _environment() -> Environment:
 
 
 def cell_source(cell: Cell) -> Markup:
+    """Return a cell's source as HTML."""
     if not cell.is_code:
         return _text(cell)
     return Markup('<pre class="code">{}</pre>').format(_code(cell.source)) if cell.source else Markup()
 
 
 def cell_output(output: Output) -> Markup:
+    """Return one output of a cell as HTML."""
     data = output.get("data", {})
     if output["output_type"] == "stream":
         return Markup("<pre>{}</pre>").format(_without_colour(output["text"]))

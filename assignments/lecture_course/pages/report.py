@@ -48,10 +48,12 @@ class CheckFailures:
 
 
 def report_path(classwork: Classwork) -> Path:
+    """Return the path of an assignment's class report."""
     return classwork.course.root / "reports" / f"{classwork.name}.html"
 
 
 def write_report(classwork: Classwork, summaries: dict[str, FeedbackSummary]) -> None:
+    """Write the class report, unless it is up to date."""
     master, roster, standings = classwork.master, classwork.roster, classwork.standings
     marks = [standing.mark for standing in standings.values() if standing.mark is not None]
     by_author = {standing.author: standing for standing in standings.values() if standing.marks}  # a group counts once

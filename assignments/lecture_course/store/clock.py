@@ -52,6 +52,7 @@ def _stored(time: datetime | None, text: str) -> str:
 
 
 def from_stored(stored: str) -> datetime | None:
+    """Return the time that `as_stored` wrote, or None if it could not be read."""
     try:
         return datetime.fromisoformat(stored)
     except ValueError:

@@ -47,6 +47,7 @@ class Course:
 
     @classmethod
     def find(cls, start: Path) -> "Course":
+        """Return the course whose folder holds ``start``."""
         for folder in (start, *start.parents):
             if (folder / CONFIG).exists() or ((folder / "source").is_dir() and (folder / "submitted").is_dir()):
                 return cls(folder)
@@ -76,7 +77,7 @@ class Course:
 
     @contextlib.contextmanager
     def scratch(self) -> Iterator["Course"]:
-        """Yield a course with the same masters, questions and settings, which writes to a folder that is then removed."""
+        """Yield a course with the same masters, questions and settings, which writes to a temporary folder."""
         self.cache.mkdir(exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self.cache) as folder:
             twin = copy.copy(self)
@@ -96,6 +97,7 @@ class Course:
         return found
 
     def assignments(self) -> list[str]:
+        """Return the names of the assignments that have a master."""
         return sorted({path.parent.name for path in self.source.glob("[!.]*/*.ipynb")})
 
     def assignment(self, name: str) -> str:
@@ -103,9 +105,11 @@ class Course:
         return one_of(Path(name).name, self.assignments(), "assignment")
 
     def masters(self, assignment: str) -> list[Path]:
+        """Return the paths of an assignment's master notebooks."""
         return sorted((self.source / assignment).glob("[!.]*.ipynb"))
 
     def handed_in(self, assignment: str) -> list[str]:
+        """Return the students who have a folder for this assignment in submitted/."""
         return sorted(path.parent.name for path in self.submitted.glob(f"[!.]*/{glob.escape(assignment)}/"))
 
 

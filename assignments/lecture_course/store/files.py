@@ -48,6 +48,7 @@ def _partial(path: Path) -> Path:
 
 
 def is_clutter(name: str) -> bool:
+    """Return whether a file or folder is hidden, or is one that programs leave behind."""
     return name.startswith(".") or name in CLUTTER
 
 
@@ -67,6 +68,7 @@ def below(folder: Path) -> dict[str, Path]:
 
 
 def digest(*parts: Content) -> str:
+    """Return a short hash of texts, bytes or files."""
     total = hashlib.sha256()
     for part in parts:
         content = as_bytes(part)

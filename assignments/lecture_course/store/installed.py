@@ -42,4 +42,5 @@ def digest(content: files.Content) -> str:
 
 
 def in_order(release: str) -> list[int]:
+    """Return a key that sorts release numbers."""
     return [int(part) for part in re.findall(r"\d+", release)]

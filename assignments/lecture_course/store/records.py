@@ -67,10 +67,12 @@ _adapter: Callable[[Any], TypeAdapter] = cache(TypeAdapter)
 
 
 def typed(kind: type[T], data: Any) -> T:
+    """Validate JSON data, and return it as a ``kind``."""
     return _adapter(kind).validate_python(data)
 
 
 def as_json(record: Any) -> Any:
+    """Return a typed value as JSON data."""
     return _adapter(type(record)).dump_python(record, mode="json")
 
 
@@ -110,6 +112,7 @@ def read_record(path: Path, kind: type[T]) -> T | None:
 
 
 def write_record(path: Path, record: Any) -> None:
+    """Write a typed value as a JSON file that names its format's version."""
     write_json(path, as_json(record))
 
 
@@ -133,4 +136,5 @@ def read_cache(path: Path, kind: type[T]) -> T | None:
 
 
 def write_cache(path: Path, record: Any) -> None:
+    """Write a typed value as a JSON file that can be made again."""
     files.write(path, json.dumps(as_json(record)))

@@ -85,6 +85,7 @@ class Settings(Section):
         return ZoneInfo(self.timezone) if self.timezone else None
 
     def assignment(self, name: str) -> Assignment:
+        """Return an assignment's settings, or the defaults if it has none."""
         return self.assignments.get(name, Assignment())
 
     def in_utc(self, time: datetime) -> datetime:

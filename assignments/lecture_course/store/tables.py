@@ -16,6 +16,7 @@ FORMULA = re.compile(r"[=+@\t\r]|-(?![\d.]*$)")
 
 
 def key(heading: str) -> str:
+    """Return a heading without case, spaces or punctuation, for comparing."""
     return re.sub(r"[\W_]", "", heading.casefold())
 
 
@@ -36,14 +37,17 @@ class Table:
         return None
 
     def has(self, *headings: str) -> bool:
+        """Return whether the table has all of these headings."""
         return all(self.column(heading) is not None for heading in headings)
 
     def getter(self, *headings: str) -> Callable[[list[str]], str]:
+        """Return a function that gives a row's value in a column, or "" if there is no such column."""
         at = self.column(*headings)
         return lambda row: "" if at is None else row[at]
 
 
 def decoded(content: bytes, legacy: str = "windows-1252") -> str:
+    """Return a file's bytes as text."""
     from bs4 import UnicodeDammit  # slow to import, and most commands read no table
 
     return UnicodeDammit(content, user_encodings=["utf-8", legacy]).unicode_markup or ""
@@ -114,6 +118,7 @@ def trimmed_amount(text: str) -> float | None:
 
 
 def number(value: float | None) -> str:
+    """Format a mark with at most two decimals, or None as ""."""
     return "" if value is None else f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
 
 

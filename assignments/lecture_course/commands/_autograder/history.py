@@ -21,6 +21,7 @@ class History:
 
     @classmethod
     def read(cls, path: Path) -> "History":
+        """Read the history from Gradescope's metadata."""
         metadata = json.loads(path.read_bytes()) if path.exists() else {}
         history = cls([user.get("name") or "" for user in metadata.get("users") or []])
         history.now = metadata.get("created_at", "")

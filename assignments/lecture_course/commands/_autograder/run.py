@@ -28,6 +28,8 @@ DESCRIPTION = "master.json"
 
 @dataclass
 class Description:
+    """What the autograder's bundle says of its assignment."""
+
     master: Master  # its files' paths are relative to the bundle
     limits: Limits
     unsound: list[CellKey]  # the tests that the master itself fails

@@ -120,6 +120,7 @@ def refresh_contents(course: Course, master: Master, folders: dict[Path, str]) -
 
 
 def read_contents(folder: Path, master: Master, limits: Limits) -> Contents:
+    """Read the texts of an upload, and the state of its answers."""
     contents, written = Contents(), []
     with contextlib.suppress(NeedsAttention):  # grading reports that, and the files are still searched below
         submission = find(folder, master, limits)

@@ -94,6 +94,7 @@ class Index:
         return counting
 
     def latest(self, student: str) -> Attempt:
+        """Return the student's latest attempt."""
         return _oldest_first(self.attempts[student])[-1]
 
     def unsettled(self, chosen: dict[str, int]) -> dict[str, list[AboutUploads]]:
@@ -143,14 +144,17 @@ def _may_replace(file: Unplaced, attempt: Attempt) -> bool:
 
 
 def folder_of(course: Course, assignment: str) -> Path:
+    """Return the folder of an assignment's collected attempts."""
     return course.root / "collected" / assignment
 
 
 def load_index(course: Course, assignment: str) -> Index:
+    """Read an assignment's index, which is empty if nothing has been collected."""
     return read_record(folder_of(course, assignment) / "index.json", Index) or Index()
 
 
 def save_index(course: Course, assignment: str, index: Index) -> None:
+    """Write an assignment's index."""
     write_record(folder_of(course, assignment) / "index.json", index)
 
 

@@ -32,12 +32,14 @@ class Collected:
     unplaced: dict[str, Unplaced] = field(default_factory=dict)  # by path
 
     def leave(self, upload: Upload, unplaced: Unplaced) -> None:
+        """Note that a file was given to no student."""
         self.unplaced[upload.path] = replace(unplaced, time=upload.clock, sequence=upload.sequence)
 
 
 def collect_attempts(
     course: Course, assignment: str, path: Path, roster: Roster, index: Index, decided: dict[str, str]
 ) -> Collected:
+    """Store a download's files as their owners' attempts, and report what came of them."""
     if course.submitted.is_relative_to(path.resolve()) or path.resolve().is_relative_to(course.submitted):
         raise CourseError(f"{path} overlaps the course's own submitted/ folder. Name the download.")
     download = Download(path, course.settings.limits)

@@ -56,6 +56,7 @@ class Download:
             raise self._too_large()
 
     def fingerprint(self) -> str:
+        """Return a digest of the files' paths and sizes."""
         return files.digest(repr([(path, member.size) for path, member in self.members.items()]))
 
     def unpack(self, paths: dict[str, str]) -> dict[str, bytes]:

@@ -187,6 +187,7 @@ class System(ABC):
         return ""
 
     def cell(self, entry: Entry) -> str:
+        """Return an entry as the import file writes it."""
         return self.excused if entry.excused else number(entry.mark)
 
     def body(self, sheet: Sheet, entries: dict[str, list[Entry]]) -> list[list[str]]:

@@ -10,10 +10,12 @@ KEYS = {"number": NUMBERS, "username": ["username", "login", "netid", "user"], "
 
 
 def recognises(table: Table) -> bool:
+    """Return whether a table has a column that identifies students."""
     return any(table.column(*headings) is not None for headings in KEYS.values())
 
 
 def people(table: Table) -> list[Person]:
+    """Read the people of a class list that was made by hand."""
     keys = {kind: table.getter(*headings) for kind, headings in KEYS.items()}
     whole = table.getter("name", "full name", "student name", "student")
     first = table.getter("first name", "given name", "forename", "first")

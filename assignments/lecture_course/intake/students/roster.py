@@ -41,6 +41,7 @@ def folded(name: str) -> str:
 
 
 def unpadded(text: str) -> str:
+    """Return a number without its leading zeros, or any other key in lower case."""
     return text.lstrip("0") if text.isdigit() else text.casefold()
 
 
@@ -54,9 +55,11 @@ class Roster:
 
     @classmethod
     def load(cls, course: Course) -> "Roster":
+        """Read the course's roster, which is empty if there is none yet."""
         return read_record(course.root / FILE, cls) or cls()
 
     def save(self, course: Course) -> None:
+        """Write the roster to the course folder."""
         write_record(course.root / FILE, self)
 
     def including(self, others: Iterable[str]) -> "Roster":
@@ -65,9 +68,11 @@ class Roster:
         return Roster(dict(sorted(students.items())), self.sheets)
 
     def with_key(self, kind: str, value: str) -> list[str]:
+        """Return the students who have this key of this kind."""
         return sorted(self._index.get((kind, value.casefold()), ()))
 
     def named(self, name: str) -> list[str]:
+        """Return the students who have this name, with its words in any order."""
         return self.with_key("name", folded(name))
 
     def find(self, text: str) -> str | None:
@@ -78,6 +83,7 @@ class Roster:
         return found[0] if len(found) == 1 else None
 
     def has_number(self, student: str) -> bool:
+        """Return whether the student's number is known."""
         return "number" in self.students[student].keys or student.isdigit()
 
     def public_keys(self, student: str) -> list[str]:
@@ -85,6 +91,7 @@ class Roster:
         return [student, *(value for kind, value in self.students[student].keys.items() if kind in PUBLIC_KEYS)]
 
     def label(self, student: str) -> str:
+        """Return the student's name and id, for people to read."""
         name = self.students.get(student, Student()).name
         return f"{name} ({student})" if name else student
 

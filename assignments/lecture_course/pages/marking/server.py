@@ -44,6 +44,7 @@ class MarkingServer(ThreadingHTTPServer):
         return f"http://127.0.0.1:{self.server_port}/?token={self.token}"
 
     def page(self) -> Reply:
+        """Reply with the marking page."""
         with self.loading:
             classwork = self.classwork = self.reopen()
             self.authors |= {work_id(author): author for author in markable(classwork)}
@@ -51,15 +52,18 @@ class MarkingServer(ThreadingHTTPServer):
         return HTTPStatus.OK, "text/html; charset=utf-8", page
 
     def work(self, name: str) -> Reply:
+        """Reply with one submission's graded notebooks."""
         assert self.classwork
         return HTTPStatus.OK, JSON, json.dumps(as_json(load_work(self.classwork, self.authors[name])))
 
     def attached_file(self, name: str, number: str) -> Reply:
+        """Reply with a file that was handed in beside a notebook."""
         assert self.classwork
         folder = self.classwork.course.autograded / self.authors[name] / self.classwork.name / ATTACHED
         return HTTPStatus.OK, "application/octet-stream", list(files.below(folder).values())[int(number)]
 
     def save(self, body: bytes) -> Reply:
+        """Store what the page saved, and reply with whatever was refused."""
         assert self.classwork
         saved, classwork = typed(MarksFile, json.loads(body)), self.classwork
         own: dict[str, str | None] = {author: author for author in self.authors.values()}

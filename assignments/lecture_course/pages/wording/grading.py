@@ -84,6 +84,7 @@ def failure(fact: Failure) -> str:
 
 
 def repair(fact: Repair) -> str:
+    """Return what the grader forgave or worked around."""
     if fact.kind in (Kind.CELL_STOPPED, Kind.CHECK_STOPPED):
         return notes.what_stopped(fact)
     return REPAIRS[fact.kind].format(subject=fact.subject or "a cell", failure=fact.failure and failure(fact.failure))

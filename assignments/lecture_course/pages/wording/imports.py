@@ -46,10 +46,12 @@ def held(system: System, assignment: str, why: Hold, students: list[str]) -> str
 
 
 def several_columns(assignment: str, columns: list[Column]) -> str:
+    """Return the error for an assignment that matches several columns."""
     return f"several columns match {assignment}. Set lms_title {_where(assignment)} to one of: {_headings(columns)}."
 
 
 def no_column(system: System, assignment: str, lms_title: str, columns: list[Column]) -> str:
+    """Return the error for an assignment that matches no column."""
     return (
         f"no column of the {system.name} export is called {lms_title or assignment}. Set lms_title"
         f" {_where(assignment)} to one of the export's columns: {_headings(columns)}. If the column is newer than the"
@@ -58,6 +60,7 @@ def no_column(system: System, assignment: str, lms_title: str, columns: list[Col
 
 
 def no_points(system: System, assignment: str, column: Column) -> str:
+    """Return the error for a column whose points are not a usable number."""
     setting = f"lms_points {_where(assignment)}"
     if column.points == 0:
         return (
@@ -72,6 +75,7 @@ def no_points(system: System, assignment: str, column: Column) -> str:
 
 
 def two_points(assignment: str, column: Column, lms_points: float) -> str:
+    """Return the error for a column whose points differ from lms_points."""
     return (
         f"the export gives {column.heading} {number(column.points)} points, but lms_points {_where(assignment)} is"
         f" {number(lms_points)}. Remove lms_points, or {AGAIN}."

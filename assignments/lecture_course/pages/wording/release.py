@@ -11,6 +11,7 @@ FLAWS = {
 
 
 def flaw(fact: Flaw) -> str:
+    """Return where a flaw that stops a release is, and what is wrong there."""
     if fact.where is Where.LEAK:
         return (
             f"Students would see {fact.detail[:60]!r} in cell {fact.cell}. Check the cell's type, and that all which is"

@@ -40,6 +40,7 @@ TROUBLES = {
 
 
 def unplaced(fact: Unplaced, roster: Roster) -> str:
+    """Return why a file was given to no student."""
     return UNPLACED[fact.why].format(students=" or ".join(map(roster.label, fact.students)), detail=fact.detail)
 
 
@@ -54,6 +55,7 @@ def concerns(facts: list[Concern], roster: Roster, assignment: str) -> str:
 
 
 def lateness(standing: Standing) -> str:
+    """Return how late the work is, or "" if it is on time."""
     if standing.unknown_time:
         return "late, by an unknown time" if standing.unknown_time.why is Unknown.LATE else "time unknown"
     return f"{standing.days_late} day(s) late" if standing.days_late else ""

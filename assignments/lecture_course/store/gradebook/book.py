@@ -82,6 +82,7 @@ class Gradebook:
         return Gradebook(path)
 
     def students(self) -> list[str]:
+        """Return the ids of the students in the gradebook."""
         return [student for (student,) in self._rows("SELECT id FROM student")]
 
     def name_students(self, rows: list[tuple[str, str, str, str]]) -> None:
@@ -201,6 +202,7 @@ class Gradebook:
             yield Desk(db, assignment, points, students)
 
     def rubrics(self, assignment: str) -> Rubrics:
+        """Return an assignment's rubrics, by cell."""
         with self.transaction() as db:
             return read_rubrics(db, assignment)
 

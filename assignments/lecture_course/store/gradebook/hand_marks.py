@@ -85,6 +85,7 @@ class Row:
 
 
 def read_rows(db: Connection, assignment: str, student: str | None = None) -> list[Row]:
+    """Return the cells of an assignment's submissions, with their hand marks."""
     where, ours = f"WHERE a.name = :assignment {without_stand_ins(db)}", "WHERE assignment = :assignment"
     if student:
         where, ours = f"{where} AND sa.student_id = :student", f"{ours} AND student = :student"
@@ -159,6 +160,7 @@ def change_answer(row: Row, answer: Answer) -> None:
 
 
 def write_row(db: Connection, assignment: str, row: Row) -> None:
+    """Store a cell's hand mark, and the answer that it is about."""
     assert row.answer
     hand = row.logged = row.hand
     db.execute(

@@ -84,6 +84,7 @@ def without_stand_ins(db: Connection) -> str:
 
 
 def has_table(db: Connection, name: str) -> bool:
+    """Return whether the database has a table of this name."""
     return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name]).fetchone())
 
 
