@@ -13,7 +13,7 @@ from lecture_checks.cases import pack, unpack
 from lecture_checks.student.check import run
 from lecture_course import CourseError
 from lecture_course.assignment.questions import allowed_tools, visible_checks
-from lecture_course.assignment.source import solving_files
+from lecture_course.assignment.source import like_master_files
 from lecture_course.grading.workers import hidden_from
 
 KIT = "import pandas as pd; from lecture_checks.questions.kit import *\n"
@@ -174,4 +174,4 @@ def test_cases_depend_on_the_master_only_where_it_gives_their_values(tmp_path, c
     write(tmp_path, ASKS + f"[{case}]")
     source = tmp_path / "source"
     course = SimpleNamespace(root=tmp_path, source=source, masters=lambda name: [source / name / "hw.ipynb"])
-    assert [path.name for path in solving_files(course, MASTER)] == names
+    assert [path.name for path in like_master_files(course, MASTER)] == names

@@ -12,7 +12,7 @@ import pytest
 from lecture_course import CourseError
 from lecture_course.sandbox.child import landlock
 from lecture_course.sandbox.host import launch, policy
-from lecture_course.sandbox.host.self_test import prove
+from lecture_course.sandbox.host.self_test import verify_confinement
 from lecture_course.store.settings import Limits
 
 from .helpers import A2, auto_scores, automatic_points, confined, copy_of, grade, hand_in, notebook
@@ -60,7 +60,7 @@ def said(session, source):
 def test_it_notices_all_three_escapes(course):
     escapes = "could read .*private_seed.txt and write in .* and open a network connection"
     with started(launch.Launcher, course) as launcher, pytest.raises(CourseError, match=escapes):
-        prove(launcher, course)
+        verify_confinement(launcher, course)
 
 
 def test_nobody_is_graded_if_the_settings_expose_the_answers(course):
@@ -78,7 +78,7 @@ def test_it_steps_down_where_the_signal_scope_is_rejected(course, imitate, monke
     imitate(RHEL)
     with started(launch.ConfinedLauncher, course) as launcher:
         assert 0 < launcher.policy["abi"] < 6
-        prove(launcher, course)
+        verify_confinement(launcher, course)
         with launcher.session({}) as session:
             assert "PermissionError" in said(session, "import os; os.kill(os.getppid(), 0)")
 
@@ -87,7 +87,7 @@ def test_it_steps_down_where_the_signal_scope_is_rejected(course, imitate, monke
 def test_a_refused_rule_names_its_path_and_the_remedy(course, imitate):
     imitate(WINDOWS_DRIVE)
     with started(launch.ConfinedLauncher, course) as launcher, pytest.raises(CourseError, match="rule for /.*/mnt/c"):
-        prove(launcher, course)
+        verify_confinement(launcher, course)
 
 
 @with_landlock
@@ -98,7 +98,7 @@ def test_a_rule_that_has_no_effect_is_noticed(course, monkeypatch, lost, problem
     monkeypatch.setattr(policy, "readable", lambda *args: [path for path in readable(*args) if lost not in path])
     launcher = launch.ConfinedLauncher(Limits(readable=["data.csv"]), [], policy.ALWAYS_HIDDEN, course.root)
     with contextlib.closing(launcher), pytest.raises(CourseError, match=f"{problem}.*/mnt/c"):
-        prove(launcher, course)
+        verify_confinement(launcher, course)
 
 
 @as_root
@@ -111,7 +111,7 @@ def test_in_a_container_an_open_course_is_refused_and_left_as_it_is(released, im
     modes = {path: path.stat().st_mode for path in home.rglob("*")}
     imitate(CONTAINER)
     with started(launch.UnprivilegedLauncher, course) as launcher, pytest.raises(CourseError, match="read .*seed"):
-        prove(launcher, course)
+        verify_confinement(launcher, course)
     assert {path: path.stat().st_mode for path in modes} == modes
 
 
@@ -133,7 +133,7 @@ def test_the_cause_is_named_however_many_paths_are_open(course):
     for number in range(200):
         (course.source / A2 / f"{'long' * 40}{number}.ipynb").touch()
     with started(launch.Launcher, course) as launcher, pytest.raises(CourseError, match="could read .*private_seed"):
-        prove(launcher, course)
+        verify_confinement(launcher, course)
 
 
 def test_a_python_built_for_an_old_c_library_confines(course, imitate, monkeypatch):

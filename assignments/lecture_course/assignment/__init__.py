@@ -1,1 +1,1 @@
-"""An assignment: its master, its questions, and its hand-out."""
+"""Load an assignment's master and questions, and make its hand-out."""

@@ -1,4 +1,4 @@
-"""What a file holds, with archives, compressed files and PDFs unpacked, in bounded time and memory."""
+"""Read all that a file holds, unpacking archives, compressed files and PDFs, in bounded time and memory."""
 
 import bz2
 import gzip
@@ -51,7 +51,7 @@ class TooLarge(Exception):
 
 @dataclass
 class _Allowance:
-    """What one file may still unpack to."""
+    """This counts down how much more one file may unpack to."""
 
     size: int
     members: int

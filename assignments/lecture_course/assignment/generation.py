@@ -1,4 +1,4 @@
-"""The steps that nbgrader itself carries out: making a gradebook, and making hand-outs from masters."""
+"""Have nbgrader itself make a gradebook, and make the students' notebooks from the masters."""
 
 import logging
 import os
@@ -23,7 +23,7 @@ from .shared_text import with_shared_text
 
 
 class _Errors(logging.Handler):
-    """nbgrader logs the cause of a failure, and raises only "see above"."""
+    """This keeps the cause of a failure, which nbgrader only logs: its exception says "see above"."""
 
     cause = ""
 
@@ -36,7 +36,7 @@ class _Errors(logging.Handler):
 
 
 class _RelativeLayout(CourseDirectory):
-    """nbgrader puts paths unescaped into glob patterns and URLs, so it is never told where the course is."""
+    """This gives nbgrader relative paths, since it puts paths unescaped into glob patterns and URLs."""
 
     @validate("root")
     def _validate_root(self, proposal: Bunch) -> str:
@@ -44,7 +44,10 @@ class _RelativeLayout(CourseDirectory):
 
 
 class SharedText(NbGraderPreprocessor):
-    """A course's nbgrader_config.py names this too, for stock `nbgrader generate_assignment`."""
+    """This preprocessor fills in the text that all hand-outs share.
+
+    A course's nbgrader_config.py names it too, for stock `nbgrader generate_assignment`.
+    """
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, index: int) -> tuple[NotebookNode, Any]:
         cell.source = with_shared_text(cell.source, resources["nbgrader"]["assignment"])
@@ -52,7 +55,7 @@ class SharedText(NbGraderPreprocessor):
 
 
 class _DropLeftovers(NbGraderPreprocessor):
-    """nbgrader clears an answer's text and outputs, but not its pasted pictures or the outputs that widgets saved."""
+    """This preprocessor drops the pasted pictures and saved widgets that nbgrader leaves in a cleared answer."""
 
     def preprocess(self, notebook: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         notebook.metadata.pop("widgets", None)
@@ -64,6 +67,7 @@ class _DropLeftovers(NbGraderPreprocessor):
 
 
 def create_gradebook(course: Course) -> None:
+    """Creates an empty gradebook, unless the course has one."""
     if not course.gradebook.path.exists():
         with tempfile.TemporaryDirectory() as folder:
             api.Gradebook(f"sqlite:///{folder}/new.db", course.config.CourseDirectory.get("course_id", "")).close()

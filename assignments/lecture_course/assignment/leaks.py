@@ -1,4 +1,4 @@
-"""What is left of an answer in a notebook that nbgrader has made for students."""
+"""Find what is left of an answer in a notebook that nbgrader has made for students."""
 
 import re
 from difflib import get_close_matches
@@ -14,7 +14,7 @@ MODEL_ANSWER = re.compile(r"[#*_\s]*model answer[.:*]", re.IGNORECASE)
 
 
 def leaking_line(cell: Cell) -> str:
-    """The first that begins a model answer or an answer's rubric, or that is meant as a marker."""
+    """Returns the first line that begins a model answer or a rubric, or that looks like a solution marker; or ""."""
     for line in cell.source.splitlines():
         if cell.is_code and not line.lstrip().startswith("#"):
             continue

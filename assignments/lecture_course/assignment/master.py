@@ -1,4 +1,4 @@
-"""An assignment as the grader needs it: the hand-out's cells, the real tests, and which of them are our checks."""
+"""Describe an assignment as the grader needs it: the hand-out's cells, the real tests, and the checks among them."""
 
 import ast
 import re
@@ -24,13 +24,15 @@ ASKS_FOR_NAMES = re.compile(
 
 
 class CheckName(NamedTuple):
+    """This names a check, by its module in questions/ and the answer that it tries."""
+
     module: str
     name: str
 
 
 @dataclass
 class Template:
-    """One notebook of an assignment."""
+    """A template is one notebook of an assignment as it was handed out, together with its real tests."""
 
     name: str
     metadata: dict[str, Any]
@@ -41,6 +43,7 @@ class Template:
 
     @classmethod
     def of(cls, name: str, handout: dict[str, Any], locked: dict[str, str]) -> "Template":
+        """Returns the template of a handed-out notebook. Raises CourseError if it cannot be graded."""
         language = handout["metadata"].get("kernelspec", {}).get("language", "python")
         if language.lower() != "python":
             raise CourseError(f"the master {name}.ipynb is in {language}. Only Python notebooks can be graded.")
@@ -58,7 +61,7 @@ class Template:
 
     @cached_property
     def names_cell(self) -> str:
-        """The label of the cell in which a group writes its names."""
+        """Returns the label of the cell in which a group writes its names."""
         asking = [cell.label for cell in self.cells if cell.is_fillable and asks_for_names(cell)]
         if not asking or any(cell.label == GROUP_CELL for cell in self.cells):
             return GROUP_CELL
@@ -66,11 +69,12 @@ class Template:
 
     @property
     def not_answers(self) -> tuple[str, str]:
+        """Returns the labels of the two cells that students fill in and that answer no question."""
         return self.names_cell, "help"
 
 
 def asks_for_names(cell: Cell) -> bool:
-    """JupyterLab shows no ids, so a cell's first line will do as well."""
+    """Returns whether the cell asks for a group's names. JupyterLab shows no ids, so its first line will do as well."""
     if cell.label == GROUP_CELL:
         return True
     return not cell.is_code and not cell.is_graded and bool(ASKS_FOR_NAMES.search(cell.source.partition("\n")[0][:200]))
@@ -78,6 +82,8 @@ def asks_for_names(cell: Cell) -> bool:
 
 @dataclass
 class Master:
+    """A master is the instructor's version of a whole assignment: its notebooks, files and solutions."""
+
     name: str
     templates: list[Template]
     files: dict[str, Path]  # what else the notebooks need
@@ -89,12 +95,12 @@ class Master:
 
     @cached_property
     def modules(self) -> list[str]:
-        """The modules of questions/ that its checks come from."""
+        """Returns the modules of questions/ that its checks come from."""
         return sorted({check.module for template in self.templates for check in template.checks.values()})
 
     @cached_property
     def imports(self) -> list[str]:
-        """The installed modules that the given code and the tests import.
+        """Returns the installed modules that the given code and the tests import.
 
         `from a import b` gives a.b too, since b may be a module.
         """
@@ -107,7 +113,7 @@ class Master:
         return sorted(name for name in found if not self._supplies(name.partition(".")[0]))
 
     def _supplies(self, module: str) -> bool:
-        """A module beside the notebook comes before an installed one of that name, unless that is already loaded."""
+        """Returns whether this module lies beside the notebook, where it comes before an installed one of that name."""
         return f"{module}.py" in self.files or f"{module}/__init__.py" in self.files
 
     @cached_property
@@ -120,6 +126,7 @@ class Master:
 
     @cached_property
     def question_of(self) -> dict[CellKey, str]:
+        """Returns the name of the question that each graded cell belongs to."""
         found = {}
         for template in self.templates:
             prefix = f"{template.name} " if len(self.templates) > 1 else ""
@@ -129,14 +136,14 @@ class Master:
 
     @cached_property
     def points(self) -> dict[str, float]:
-        """By question."""
+        """Returns the points of each question."""
         points = dict.fromkeys(self.question_of.values(), 0.0)
         for key, cell in self.graded_cells.items():
             points[self.question_of[key]] += cell.points
         return points
 
     def title_of(self, key: CellKey) -> str:
-        """A graded cell's question, and its own name."""
+        """Returns a graded cell's title, which is its question and its own label."""
         question, label = self.question_of[key], key[1]
         return question if question.endswith(label) else f"{question} {label}"
 
@@ -146,6 +153,7 @@ class Master:
 
     @property
     def title(self) -> str:
+        """Returns the first notebook's opening heading, or else the assignment's name."""
         opening = "".join(cell.source for cell in self.templates[0].cells[:1])
         heading = re.search(r"(?m)^# (.+)", opening)
         return heading[1] if heading else self.name

@@ -1,4 +1,4 @@
-"""The files in a master's folder. Each is handed out, or else refused by name."""
+"""Decide which files in a master's folder are handed out, and why any other is refused."""
 
 import filecmp
 import re
@@ -23,6 +23,8 @@ CLUTTER = (
 
 
 class Why(StrEnum):
+    """These are the reasons for which a file is not handed out."""
+
     # It may give a solution away.
     MARKER = auto()
     PASSAGE = auto()
@@ -37,7 +39,7 @@ class Why(StrEnum):
 
 @dataclass(frozen=True)
 class Refusal:
-    """Why a file cannot be handed out."""
+    """A refusal says why a file cannot be handed out."""
 
     why: Why
     member: str = ""  # the file within it, if it is an archive
@@ -45,7 +47,7 @@ class Refusal:
 
 @dataclass
 class _Searched:
-    """The leaks that the last search found. Archives take seconds to search, so this is cached."""
+    """This caches the leaks that the last search found, since archives take seconds to search."""
 
     stamp: str
     leaks: dict[str, Refusal]
@@ -86,7 +88,7 @@ def leak_in(path: Path, passages: list[bytes]) -> Refusal | None:
 
 
 def is_withheld(path: Path, leak: Refusal, handed_out: Path, code: str) -> bool:
-    """Whether a file with a leak is kept from students' code. ``code`` is all that the master runs.
+    """Returns whether a file with a leak is kept from students' code. ``code`` is all that the master runs.
 
     Their work may rest on a file that they were given, as ``handed_out``. Keeping that back would only cost marks.
     """

@@ -1,4 +1,4 @@
-"""A course's secret passages, and the search for them in another file's bytes."""
+"""List a course's secret passages, and search for them in another file's bytes."""
 
 import re
 import string
@@ -50,12 +50,12 @@ def private_passages(modules: Iterable[str], seed: bytes) -> list[bytes]:
 
 
 def holds_marker(content: bytes) -> bool:
-    """Whether it holds what begins a solution, a hidden test, a mark scheme or a model answer."""
+    """Returns whether the content holds what begins a solution, a hidden test, a mark scheme or a model answer."""
     return bool(MODEL_ANSWER.search(content)) or holds_passage(content, MARKERS)
 
 
 def holds_passage(content: bytes, passages: Iterable[bytes]) -> bool:
-    """Whether its letters spell one of the passages, with or without what looks like markup.
+    """Returns whether the content's letters spell one of the passages, with or without what looks like markup.
 
     A passage with more than letters, such as the seed, must stand there as it is, in UTF-8 or UTF-16.
     """

@@ -1,4 +1,4 @@
-"""From an assignment's folder in source/ to its Master, whether or not it has been released as it is now."""
+"""Load an assignment's `Master` from its folder in source/, whether or not it has been released as it is now."""
 
 import contextlib
 import itertools
@@ -29,7 +29,7 @@ TIME_LIMIT = re.compile(r'<span class=\\"cell_seconds\\">[^<]*</span>')  # as it
 
 @dataclass
 class Generated:
-    """What nbgrader made of the masters. It takes seconds, so it is cached."""
+    """This caches what nbgrader made of the masters, since that takes seconds."""
 
     source: str  # a fingerprint of what it was made from
     notebooks: dict[str, dict[str, Any]]
@@ -66,7 +66,7 @@ def regenerate(course: Course, assignment: str) -> tuple[Master, dict[str, bytes
 
 
 def solved_cells(course: Course, master: Master) -> dict[str, list[Cell]]:
-    """The masters as the instructor wrote them, solutions and all, by notebook."""
+    """Returns the cells of each notebook as the instructor wrote them, solutions and all."""
     folder = course.source / master.name
     solved = {t.name: cells_of(json.loads((folder / f"{t.name}.ipynb").read_bytes())) for t in master.templates}
     return {
@@ -76,6 +76,7 @@ def solved_cells(course: Course, master: Master) -> dict[str, list[Cell]]:
 
 
 def model_answers(course: Course, master: Master) -> dict[CellKey, Cell]:
+    """Returns each of the instructor's cells, by notebook and label."""
     return {(name, cell.label): cell for name, cells in solved_cells(course, master).items() for cell in cells}
 
 
@@ -92,14 +93,14 @@ def _load(course: Course, assignment: str, generated: Generated) -> Master:
         if cell.is_answer and cell.is_code and not cell.is_graded:
             master.solutions |= dict.fromkeys(sorted(cell.names & checked), cell.source)
     described = json.dumps([generated.notebooks, generated.locked, master.solutions])
-    sources = [*question_files(course, master), *map(as_it_runs, solving_files(course, master))]
+    sources = [*question_files(course, master), *map(code_only, like_master_files(course, master))]
     master.fingerprint = files.digest(described, *master.files.values(), *sources)
     master.allowed = allowed_tools(course.root, master)
     return master
 
 
-def solving_files(course: Course, master: Master) -> list[Path]:
-    """The notebooks and data of each master whose own solutions say what a case expects."""
+def like_master_files(course: Course, master: Master) -> list[Path]:
+    """Returns the notebooks and data of each master whose own solutions say what a case expects."""
     found: list[Path] = []
     for module in master.modules:
         if questions.mentions(module, course.root, "like_master"):
@@ -107,8 +108,8 @@ def solving_files(course: Course, master: Master) -> list[Path]:
     return found
 
 
-def as_it_runs(path: Path) -> files.Content:
-    """A notebook's code alone: its outputs and written answers change no case."""
+def code_only(path: Path) -> files.Content:
+    """Returns a notebook's code alone, since its outputs and prose change no case. Any other file is returned whole."""
     if path.suffix != ".ipynb":
         return path
     code = [cell for cell in cells_of(json.loads(path.read_bytes())) if cell.is_code]
@@ -116,7 +117,7 @@ def as_it_runs(path: Path) -> files.Content:
 
 
 def question_files(course: Course, master: Master) -> list[Path]:
-    """The seed, and each file of questions/ on which this master's cases depend."""
+    """Returns the seed, and each file of questions/ on which this master's cases depend."""
     paths = {path for module in master.modules for path in questions.files_of(module, course.root)}
     if master.modules:
         paths.add(course.root / questions.SEED_FILE)
@@ -169,7 +170,7 @@ def _withhold_leaks(course: Course, master: Master) -> None:
 
 
 def _refuse_copies(master: Master) -> None:
-    """Every notebook beside a master counts towards the mark."""
+    """Raises CourseError if two notebooks call the same check, since each would count towards the mark."""
     for first, second in itertools.combinations(master.templates, 2):
         if set(first.checks.values()) & set(second.checks.values()):
             raise CourseError(
@@ -182,6 +183,7 @@ def _cache(course: Course, assignment: str) -> Path:
 
 
 def _source_fingerprint(course: Course, assignment: str) -> str:
+    """Returns a digest of all that decides what nbgrader makes of the masters."""
     # nbgrader_config.py may take its settings from any module beside it.
     shared = [*course.root.glob("*.py"), *course.root.glob("autotests.yml"), *course.source.glob("*.ipynb")]
     masters = course.masters(assignment)

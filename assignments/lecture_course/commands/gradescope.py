@@ -14,7 +14,7 @@ import lecture_lib
 
 from .. import CourseError, some
 from ..assignment.master import Master
-from ..assignment.source import as_it_runs, prepare_master, question_files, solving_files
+from ..assignment.source import code_only, like_master_files, prepare_master, question_files
 from ..grading.grade_master import MasterFails, grade_master
 from ..grading.pipeline import Grader
 from ..grading.result import Stamp, conditions
@@ -101,8 +101,8 @@ def _contents(course: Course, master: Master, container: Container) -> dict[str,
         script = (SCRIPTS / name).read_text(encoding="utf-8").replace("@SECONDS@", str(container.seconds))
         contents[name] = script.replace("@PYTHON@", f"3.{sys.version_info.minor}")
     contents |= {f"files/{name}": path for name, path in master.files.items()}
-    for path in [*question_files(course, master), *solving_files(course, master)]:
-        contents[path.relative_to(course.root).as_posix()] = as_it_runs(path)
+    for path in [*question_files(course, master), *like_master_files(course, master)]:
+        contents[path.relative_to(course.root).as_posix()] = code_only(path)
     for package in (lecture_lib, lecture_checks, lecture_course):
         folder = Path(package.__path__[0])
         for path in folder.rglob("*.py"):

@@ -9,7 +9,7 @@ from ..assignment.generation import create_gradebook
 from ..assignment.handout import make_handout, refuse
 from ..assignment.master_files import Why, left_out
 from ..assignment.source import CHAPTER_LINK
-from ..grading.release_checks import vet
+from ..grading.release_checks import find_flaws
 from ..pages import wording
 from ..store import files, settings
 from ..store.course import Course
@@ -27,7 +27,7 @@ def release(course: Course, assignment: str | None, unproven: bool) -> None:
     names = [course.assignment(assignment)] if assignment else course.assignments()
     create_gradebook(course)
     for name in [] if unproven else names:
-        flaws = vet(course, name)
+        flaws = find_flaws(course, name)
         if flaws:
             raise CourseError("\n".join([f"nothing was released, because of {name}:", *map(wording.flaw, flaws)]))
     for name in names:

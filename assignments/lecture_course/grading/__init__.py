@@ -1,1 +1,4 @@
-"""Grade submissions. `pipeline.py` lists the steps, and each of those is the module of its name."""
+"""Grade submissions.
+
+`pipeline.py` lists the steps, which are in `submission/`, `execution/`, `scoring/` and `display/`.
+"""

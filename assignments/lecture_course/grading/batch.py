@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from .. import CourseError
 from ..assignment.master import Master
 from ..sandbox.host.launch import Launcher
-from ..sandbox.host.self_test import prove
+from ..sandbox.host.self_test import verify_confinement
 from ..store.course import Course
 from .facts import Cause, Failure, NeedsAttention
 from .grade_master import grade_master
@@ -21,17 +21,19 @@ from .workers import cores, launchers
 
 @dataclass
 class Batch:
+    """A batch of submissions is being graded in the background."""
+
     master_fails: list[str]  # tests in which the master itself loses marks
     finished: Iterator[None]  # yields as each submission is recorded
 
 
 @contextmanager
 def grading(course: Course, master: Master, stamps: dict[str, Stamp], trusted: bool) -> Iterator[Batch]:
-    """Start on these students' submissions. Leaving the block stops whatever is still running."""
+    """Starts to grade these students' submissions. Leaving the block stops whatever is still running."""
     with launchers(course, master, min(cores(), len(stamps)), trusted) as started:
         grader = Grader.of(course.root, master)
         if not trusted:
-            prove(started[0], course)
+            verify_confinement(started[0], course)
         run = grade_master(course, grader, started[0], Stamp("", master.fingerprint, conditions(started[0].limits)))
         grader.openings, grader.unsound = run.openings, run.failed
         idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
@@ -55,6 +57,7 @@ def grading(course: Course, master: Master, stamps: dict[str, Stamp], trusted: b
 
 
 def _grade_one(course: Course, grader: Grader, launcher: Launcher, student: str, stamp: Stamp) -> None:
+    """Grades one submission, and records its result or why it has none."""
     assignment = grader.master.name
     try:
         grader.grade_and_record(course, student, stamp, launcher)

@@ -21,7 +21,10 @@ OUT_OF_DATE = (Cause.FAILS_ONLY_HERE, Cause.DIFFERS_FROM_HOME, Cause.REMOVED_NAM
 
 
 class MasterFails(NeedsAttention):
-    """Nobody can be graded. ``test`` is the first that the master fails, if it got that far."""
+    """The master fails on this machine, so nobody can be graded.
+
+    ``test`` is the first test that it fails, if it got that far.
+    """
 
     def __init__(self, test: str, *failures: Failure) -> None:
         super().__init__(*failures)
@@ -30,6 +33,8 @@ class MasterFails(NeedsAttention):
 
 @dataclass
 class MasterRun:
+    """This records how the master did when it was graded, and the outputs that students' runs reuse."""
+
     stamp: Stamp
     failed: list[CellKey] = field(default_factory=list)  # the tests in which the master loses marks
     openings: dict[str, list[list[Output]]] = field(default_factory=dict)
@@ -37,7 +42,7 @@ class MasterRun:
 
 
 def last_master_run(course: Course, master: Master) -> MasterRun | None:
-    """Of the master as it is now, if the cache has one."""
+    """Returns the cached run of the master as it is now, or None."""
     run = read_cache(_cache(course, master), MasterRun)
     return run if run and run.stamp.master == master.fingerprint else None
 
@@ -47,7 +52,7 @@ def _cache(course: Course, master: Master) -> Path:
 
 
 def grade_master(course: Course, grader: Grader, launcher: Launcher, stamp: Stamp) -> MasterRun:
-    """It runs once for each version of the master and the conditions."""
+    """Grades the master, unless this version has already passed under the same conditions."""
     master = grader.master
     run = last_master_run(course, master)
     if run and run.stamp == stamp and not run.failed:  # the machine may have been the cause

@@ -1,4 +1,4 @@
-"""What the grader makes of a submission."""
+"""Hold the result of grading one submission, before it is recorded."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +11,8 @@ from .submission.rebuild import Rebuilt
 
 @dataclass
 class GradedNotebook:
+    """This holds one notebook's run, its scores and its doubts."""
+
     rebuilt: Rebuilt
     tried: dict[str, Tried]  # by test cell
     scores: dict[str, float | None]  # by graded cell; None awaits a marker
@@ -24,5 +26,7 @@ class GradedNotebook:
 
 @dataclass
 class Graded:
+    """This holds a submission's graded notebooks, and the repairs that grading them needed."""
+
     notebooks: list[GradedNotebook]
     repairs: list[Repair]

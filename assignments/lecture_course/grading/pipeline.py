@@ -1,4 +1,4 @@
-"""A submission's path through the grader."""
+"""Take one submission through the grader's steps, from finding its notebook to recording its scores."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,6 +28,8 @@ from .submission.rebuild import rebuild
 
 @dataclass
 class Grader:
+    """A grader holds one assignment's master and checks, and grades any number of submissions with them."""
+
     master: Master
     checks: dict[CheckName, Wanted]
     openings: dict[str, list[list[Output]]] = field(default_factory=dict)  # by notebook; see `execute`
@@ -35,6 +37,7 @@ class Grader:
 
     @classmethod
     def of(cls, root: Path, master: Master) -> "Grader":
+        """Returns a grader for the master, with its checks built from the course's questions."""
         graded, visible = graded_checks(root, master), visible_checks(root, master)
         checks = {}
         for template in master.templates:
@@ -44,12 +47,13 @@ class Grader:
         return cls(master, checks)
 
     def grade_and_record(self, course: Course, student: str, stamp: Stamp, launcher: Launcher) -> None:
+        """Finds a student's submission, grades it, and stores the result."""
         submission = find(course.submitted / student / self.master.name, self.master, launcher.limits)
         graded = self.grade(submission, launcher)
         record(course, self.master, student, stamp, submission, graded)
 
     def grade(self, submission: Submission, launcher: Launcher) -> Graded:
-        """This writes nothing."""
+        """Returns the graded submission, and writes nothing."""
         files = self._working_files(submission)
         graded = Graded([], list(submission.repairs))
         notebooks, tries = [], []
@@ -78,12 +82,15 @@ class Grader:
         return self.grade(Submission(overlays, files or {}), launcher)
 
     def _working_files(self, submission: Submission) -> dict[str, Path]:
-        """The master's version of a file counts, unless it is the students' to change."""
+        """Returns the files that the notebook runs beside.
+
+        The master's version of a file counts, unless it is the students' to change.
+        """
         changed = {name: path for name, path in submission.files.items() if name in self.master.own_files}
         return submission.files | self.master.files | changed
 
     def _opening(self, template: Template, submission: Submission) -> list[list[Output]]:
-        """A student's own module or data could change what the given cells show."""
+        """Returns the master's outputs for the opening cells, or none if the student's own files could change them."""
         if any(name in self.master.own_files or name.endswith(".py") for name in submission.files):
             return []
         return self.openings.get(template.name, [])

@@ -27,8 +27,11 @@ from .workers import launchers
 RUN_CELLS = Path(questions.__file__).with_name("run_cells.py")
 
 
-def vet(course: Course, assignment: str) -> list[Flaw]:
-    """This changes nothing in the course. All the code is the instructor's own, so it need not be confined."""
+def find_flaws(course: Course, assignment: str) -> list[Flaw]:
+    """Returns the flaws that must stop a release, and changes nothing in the course.
+
+    All the code is the instructor's own, so it need not be confined.
+    """
     with course.scratch() as scratch, ThreadPoolExecutor(1) as pool:
         handout = make_handout(scratch, assignment)
         master = prepare_master(scratch, assignment)
@@ -36,19 +39,21 @@ def vet(course: Course, assignment: str) -> list[Flaw]:
         if leaks:
             return leaks
         solved = solved_cells(scratch, master)
-        at_home = pool.submit(_at_home, handout, master, solved, course.settings.limits.notebook_seconds)
+        at_home = pool.submit(_flaws_at_home, handout, master, solved, course.settings.limits.notebook_seconds)
         with launchers(scratch, master, 1, trusted=not is_sure_to_confine()) as (launcher,):
             grader = Grader.of(course.root, master)
-            flaws = _of_master(grader, launcher, solved) or _of_blank(grader, launcher)
+            flaws = _flaws_of_master(grader, launcher, solved) or _flaws_of_blank(grader, launcher)
         return flaws or at_home.result()
 
 
 def _leaks(master: Master) -> list[Flaw]:
+    """Returns a flaw for each handed-out cell that still holds part of an answer."""
     lines = [(cell.label, leaking_line(cell)) for template in master.templates for cell in template.cells]
     return [Flaw(Where.LEAK, label, detail=line) for label, line in lines if line]
 
 
-def _of_master(grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]) -> list[Flaw]:
+def _flaws_of_master(grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]) -> list[Flaw]:
+    """Returns a flaw for each cell of the master that raises, and each test in which it loses marks."""
     try:
         notebooks = grader.grade_cells(solved, launcher).notebooks
     except NeedsAttention as problem:
@@ -73,7 +78,8 @@ def _of_master(grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]
     return flaws
 
 
-def _of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:
+def _flaws_of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:
+    """Returns a flaw for each cell in which the blank hand-out earns marks."""
     blank = {template.name: template.cells for template in grader.master.templates}
     try:
         notebooks = grader.grade_cells(blank, launcher).notebooks
@@ -82,8 +88,8 @@ def _of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:
     return [Flaw(Where.BLANK, label) for notebook in notebooks for label, score in notebook.scores.items() if score]
 
 
-def _at_home(handout: Path, master: Master, solved: dict[str, list[Cell]], seconds: float) -> list[Flaw]:
-    """The hand-out's own cells, with the master's answers in them. It lies outside the course, as a student's would."""
+def _flaws_at_home(handout: Path, master: Master, solved: dict[str, list[Cell]], seconds: float) -> list[Flaw]:
+    """Returns the flaws found by running the hand-out with the master's answers in it, outside the course."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, zipfile.ZipFile(handout) as archive:
         archive.extractall(folder)
         exchange = Path(folder, "cells.json")

@@ -1,4 +1,4 @@
-"""result.json: what is known of a submission that the gradebook has no place for."""
+"""Define result.json, which holds what is known of a submission that the gradebook has no place for."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -16,7 +16,7 @@ FILE = "result.json"
 
 @dataclass(frozen=True)
 class Stamp:
-    """Fingerprints of all that a result depends on."""
+    """These digests cover all that a result depends on. If one changes, the submission is graded again."""
 
     submission: str
     master: str
@@ -25,6 +25,8 @@ class Stamp:
 
 @dataclass
 class Result:
+    """This is the content of one submission's result.json."""
+
     stamp: Stamp
     failures: list[Failure] = field(default_factory=list)  # why it has no mark, if it has none
     repairs: list[Repair] = field(default_factory=list)
@@ -38,11 +40,12 @@ class Result:
 
 
 def scores_digest(cells: dict[CellKey, tuple[float | None, str]]) -> str:
-    """Of each graded cell's automatic score and answer."""
+    """Returns a digest of each graded cell's automatic score and answer."""
     return files.digest(repr(sorted(cells.items())))
 
 
 def conditions(limits: Limits) -> str:
+    """Returns a digest of the limits, and of the code that grades."""
     return files.digest(limits.model_dump_json(), _code())
 
 

@@ -10,7 +10,7 @@ from lecture_checks.notebook.cells import Cell
 
 from .. import CourseError
 from ..assignment.master import Master, Template
-from ..assignment.source import Generated, as_it_runs, prepare_master, question_files, solving_files
+from ..assignment.source import Generated, code_only, like_master_files, prepare_master, question_files
 from ..grading.result import scores_digest
 from ..store import files
 from ..store.course import Course
@@ -75,7 +75,7 @@ def _fingerprint_2(course: Course, master: Master) -> str:
     assert generated is not None  # prepare_master wrote it
     described = json.dumps([generated.notebooks, generated.locked, master.solutions])
     modules = [as_in_format_2(course.root, path) for path in question_files(course, master)]
-    return files.digest(described, *master.files.values(), *modules, *map(as_it_runs, solving_files(course, master)))
+    return files.digest(described, *master.files.values(), *modules, *map(code_only, like_master_files(course, master)))
 
 
 def _fingerprint_1(course: Course, master: Master) -> str:

@@ -1,4 +1,4 @@
-"""The folder in which a submission runs. It may have been left in any state."""
+"""Measure and remove the folder in which a submission runs. It may have been left in any state."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ BLOCK = 4096  # bytes that even an empty file or folder is taken to use
 
 
 def remove(folder: str) -> None:
+    """Deletes the folder, whatever its permissions and depth."""
     try:
         shutil.rmtree(folder)
     except (OSError, RecursionError):  # a folder without permissions, or nested too deep for Python
@@ -17,7 +18,7 @@ def remove(folder: str) -> None:
 
 
 def size(folder: str, limit: int) -> int:
-    """The bytes in it, counting a block for each entry, and stopping once past ``limit``."""
+    """Returns the bytes in the folder, counting a block for each entry. It stops counting once past ``limit``."""
     total, waiting = 0, [folder]
     while waiting and total <= limit:
         try:

@@ -1,4 +1,4 @@
-"""Markdown and HTML that anybody may have written, as HTML that runs nothing and fetches nothing."""
+"""Turn Markdown and HTML that anybody may have written into HTML that runs nothing and fetches nothing."""
 
 import base64
 import html
@@ -32,11 +32,12 @@ STRAY_BRACKET = re.compile(
 def markdown_to_html(
     source: str, attachments: Mapping[str, Any] | None = None, files: Mapping[str, Path] | None = None
 ) -> str:
-    """A picture that was pasted in, or that is among the ``files``, is embedded."""
+    """Returns safe HTML for the Markdown. A picture that was pasted in, or is among the ``files``, is embedded."""
     return clean_html(_parser.render(source), attachments, files)
 
 
 def clean_html(text: str, attachments: Mapping[str, Any] | None = None, files: Mapping[str, Path] | None = None) -> str:
+    """Returns the HTML with only harmless tags and links, and with its pictures embedded."""
     embedded = 0
 
     def checked(tag: str, attribute: str, value: str) -> str | None:
@@ -58,7 +59,7 @@ def clean_html(text: str, attachments: Mapping[str, Any] | None = None, files: M
 
 
 def inert(clean: str) -> str:
-    """One block on one line, in which the formgrader finds no more Markdown and MathJax no more TeX."""
+    """Returns clean HTML as one block on one line, in which the formgrader finds no Markdown and MathJax no TeX."""
     return '<div class="tex2jax_ignore mathjax_ignore">' + clean.strip().replace("\n", "&#10;") + "</div>"
 
 
@@ -78,7 +79,10 @@ def _embedded(address: str, attachments: Mapping[str, Any], files: Mapping[str, 
 
 
 def picture_address(content: bytes) -> str | None:
-    """A data: address, if this is a picture that browsers show. In an <img>, even SVG can run and fetch nothing."""
+    """Returns a data: address for a picture that browsers show, or None.
+
+    In an <img>, even SVG can run and fetch nothing.
+    """
     kinds = [kind for kind, start in PICTURES.items() if content.startswith(start)]
     if content.startswith(b"RIFF") and content[8:12] == b"WEBP":
         kinds.append("image/webp")

@@ -28,13 +28,15 @@ WHOLE_CELL = -1  # in place of a statement's index
 
 
 class Action(NamedTuple):
+    """An action is one thing for the kernel to do: run a cell, or try a check."""
+
     step: int
     test: str = ""  # try this test's check before the step; or, if there is none, run the step
 
 
 @dataclass
 class _Statement:
-    """What a kernel says before it runs one."""
+    """A kernel announces each statement in this form before it runs it."""
 
     at: int = WHOLE_CELL
     line: int = 0
@@ -56,7 +58,7 @@ def execute(
     limit, spent = launcher.limits.notebook_seconds, 0.0
     while True:
         with launcher.session(files) as session:
-            finished = run.go_on(session, limit - spent)
+            finished = run.resume(session, limit - spent)
             chances = second_chances(run.checker) if finished else []
             with contextlib.suppress(Stopped):
                 for chance in chances:
@@ -79,7 +81,7 @@ def execute(
 
 
 def opening_steps(steps: list[Step]) -> list[Step]:
-    """The given code cells that run before any of the student's code, test or answer."""
+    """Returns the given code cells that run before any of the student's code, and before any test or answer."""
     opening = []
     for step in steps:
         if step.cell.is_code:
@@ -90,6 +92,8 @@ def opening_steps(steps: list[Step]) -> list[Step]:
 
 
 class _Run:
+    """This keeps the progress of one notebook's run, across as many kernels as it takes."""
+
     def __init__(
         self, rebuilt: Rebuilt, checks: dict[str, Wanted], limits: Limits, opening: list[list[Output]]
     ) -> None:
@@ -104,8 +108,8 @@ class _Run:
             step.outputs = list(outputs)
             self.shown.add(id(step))
 
-    def go_on(self, session: Session, seconds_left: float) -> bool:
-        """In a new kernel. Returns whether it got to the end."""
+    def resume(self, session: Session, seconds_left: float) -> bool:
+        """Resumes the run in a fresh kernel, and returns whether it got to the end."""
         try:
             for number, action in enumerate(self.actions):
                 is_new = number >= self.reached
@@ -135,6 +139,7 @@ class _Run:
         return sum(step.cell.is_code for step in self.steps[: index + 1])
 
     def _run_cell(self, session: Session, index: int, is_new: bool) -> None:
+        """Runs one cell. If the kernel is stopped, the statement at fault is skipped from then on."""
         step, skipped = self.steps[index], self.skipped[index]
         if WHOLE_CELL in skipped:
             return
@@ -173,9 +178,10 @@ class _Run:
 
 
 def _actions(steps: list[Step], checks: dict[str, Check]) -> list[Action]:
-    """A check is tried where it stands, and again at the end in case what it needs comes later.
+    """Returns the cells to run and the checks to try, in order.
 
-    It is also tried before an answer is defined anew, so that a spoilt copy of a cell cannot undo a right one.
+    A check is tried where it stands, and again at the end in case what it needs comes later. It is also tried before an
+    answer is defined anew, so that a spoilt copy of a cell cannot undo a right one.
     """
     actions = []
     defined: set[str] = set()
@@ -193,7 +199,7 @@ def _actions(steps: list[Step], checks: dict[str, Check]) -> list[Action]:
 
 
 def _append(outputs: list[Output], more: list[Output]) -> None:
-    """Text joins the text before it, if that is of the same stream."""
+    """Adds outputs to the list. Text joins the text before it, if that is of the same stream."""
     for output in more:
         if "name" in output and outputs and outputs[-1].get("name") == output["name"]:
             outputs[-1]["text"] += output["text"]

@@ -1,4 +1,4 @@
-"""Which answers an answer may call, and code that lends a notebook the master's version of those alone."""
+"""Find which answers an answer may call, and write code that replaces those alone by the master's solutions."""
 
 import ast
 import re
@@ -11,7 +11,10 @@ COMMENT = re.compile(r"(?m)(^|\s)#[^'\"\n]*$")
 
 
 def names_behind(name: str, cells: list[Cell]) -> set[str]:
-    """The words in the cells that define this name, in those that define them, and so on. An alias hides none."""
+    """Returns the names that this one may depend on.
+
+    They are the words in the cells that define it, in the cells that define those, and so on. An alias hides none.
+    """
     reached, waiting = {name}, [cell for cell in cells if cell.is_code]
     while True:
         defining = [cell for cell in waiting if cell.names & reached]
@@ -22,7 +25,10 @@ def names_behind(name: str, cells: list[Cell]) -> set[str]:
 
 
 def borrowing(names: list[str], solutions: list[str]) -> str:
-    """The master's cells run inside a function, so that its helpers and the student's cannot replace each other."""
+    """Returns code that binds ``names`` to the master's solutions.
+
+    The master's cells run inside a function, so that its helpers and the student's cannot replace each other.
+    """
     statements = [statement for source in solutions for statement in parse_statements(source, "the master")]
     statements = [statement for statement in statements if not isinstance(statement, Unreadable)]
     outside = [statement for statement in statements if _must_be_at_top(statement)]

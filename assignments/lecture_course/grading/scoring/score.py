@@ -1,4 +1,4 @@
-"""The automatic score of each graded cell."""
+"""Work out the automatic score of each graded cell."""
 
 import math
 
@@ -9,7 +9,10 @@ from ..submission.rebuild import Rebuilt, Step
 
 
 def score(rebuilt: Rebuilt, tried: dict[str, Tried]) -> dict[str, float | None]:
-    """By cell, with None for one that awaits a marker. Each check's cell gets its report as its output."""
+    """Returns the scores by cell, with None for one that awaits a marker.
+
+    Each check's report becomes its cell's output.
+    """
     scores: dict[str, float | None] = {}
     for step in rebuilt.steps:
         cell = step.cell
@@ -28,7 +31,7 @@ def score(rebuilt: Rebuilt, tried: dict[str, Tried]) -> dict[str, float | None]:
 
 
 def _by_nbgraders_rule(step: Step) -> float:
-    """An error or any stderr earns nothing, a number earns that number, and all else earns all."""
+    """Returns a plain test's score: nothing for an error or any stderr, the number that it returns, or else all."""
     points = step.cell.points
     for output in step.outputs:
         if output["output_type"] == "error" or output.get("name") == "stderr":

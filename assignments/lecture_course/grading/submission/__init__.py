@@ -1,1 +1,1 @@
-"""From the files that a student handed in to the notebook that is graded."""
+"""Turn the files that a student handed in into the notebook that is graded."""

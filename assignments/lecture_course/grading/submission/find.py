@@ -25,6 +25,8 @@ MAY_BE_NOTEBOOK = re.compile(r"\.(ipynb|json|txt)$", re.IGNORECASE)
 
 @dataclass
 class Submission:
+    """This holds what one student handed in: each notebook matched to its hand-out, and the other files."""
+
     notebooks: dict[str, Overlay]  # by the template's name
     files: dict[str, Path] = field(default_factory=dict)  # the student's other files, as seen from the notebook
     repairs: list[Repair] = field(default_factory=list)
@@ -32,7 +34,7 @@ class Submission:
 
     @cached_property
     def loose_files(self) -> dict[str, Path]:
-        """Attached files that the code does not mention. They may hold answers."""
+        """Returns the attached files that the code does not mention. They may hold answers."""
         cells = [cell for overlay in self.notebooks.values() for cell in overlay.students_cells() if cell.is_code]
         code = re.sub(r"#.*", "", "\n".join(cell.source for cell in cells))
         imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:from|import)\s.*", code))))
@@ -44,7 +46,7 @@ class Submission:
 
 
 def fingerprint(folder: Path, limits: Limits) -> str:
-    """Of the files. One that is too large to be graded is not read."""
+    """Returns a digest of the files in a submission's folder. One that is too large to be graded is not read."""
     parts: list[str | Path] = []
     for name, path in files.below(folder).items():
         status = path.stat()
@@ -56,6 +58,7 @@ def fingerprint(folder: Path, limits: Limits) -> str:
 
 
 def find(folder: Path, master: Master, limits: Limits) -> Submission:
+    """Returns the submission in a folder. Raises NeedsAttention if a person must say which notebook counts."""
     handed_in = files.below(folder)
     _refuse_too_large(handed_in, limits)
     versions, failures = _sort_by_template(handed_in, master)
@@ -92,7 +95,7 @@ def find(folder: Path, master: Master, limits: Limits) -> Submission:
 
 
 def is_notebook(name: str, content: bytes) -> bool:
-    """Whether it is meant as one, though it may be damaged."""
+    """Returns whether the file is meant as a notebook, though it may be damaged."""
     if ".ipynb" in name.lower():
         return bool(MAY_BE_NOTEBOOK.search(name))
     return bool(MAY_BE_NOTEBOOK.search(name)) and b'"cell_type"' in content
@@ -110,7 +113,7 @@ def _refuse_too_large(handed_in: dict[str, Path], limits: Limits) -> None:
 def _sort_by_template(
     handed_in: dict[str, Path], master: Master
 ) -> tuple[dict[str, dict[str, Overlay]], list[Failure]]:
-    """For each template its versions, by file name; and why other notebooks cannot be used."""
+    """Returns each template's versions by file name, and the reasons why other notebooks cannot be used."""
     versions: dict[str, dict[str, Overlay]] = {template.name: {} for template in master.templates}
     failures = []
     for name, path in handed_in.items():
@@ -124,7 +127,7 @@ def _sort_by_template(
             continue
         if len(cells) > MOST_CELLS:
             raise NeedsAttention(Failure(Cause.TOO_MANY_CELLS, name, limit=MOST_CELLS))
-        likeness = {t.name: (_likeness(t, cells), path.stem == t.name) for t in master.templates}
+        likeness = {t.name: (_share_found(t, cells), path.stem == t.name) for t in master.templates}
         template = max(master.templates, key=lambda template: likeness[template.name])
         if likeness[template.name][0] > 0:
             versions[template.name][name] = lay_over(template.cells, cells)
@@ -146,7 +149,10 @@ def _worked_on(choices: dict[str, Overlay]) -> str | None:
 
 
 def _is_draft_of(draft: Overlay, other: Overlay) -> bool:
-    """Whether the other has each of its answers and more, and no blank that one of its further cells could answer."""
+    """Returns whether ``other`` has each of the draft's answers and more.
+
+    It must also have no blank that one of the draft's further cells could answer.
+    """
 
     def answers(overlay: Overlay) -> set[tuple[str, str]]:
         return {(slot.given.label, slot.answer.words) for slot in overlay.slots if slot.answer}
@@ -157,8 +163,8 @@ def _is_draft_of(draft: Overlay, other: Overlay) -> bool:
     return answers(draft) < answers(other) and (has_its_cells or (is_finished and has_an_answer))
 
 
-def _likeness(template: Template, cells: list[Cell]) -> float:
-    """The share of the template's answers and tasks that can be found among the cells."""
+def _share_found(template: Template, cells: list[Cell]) -> float:
+    """Returns the share of the template's answers and tasks that can be found among the cells."""
     theirs, ours = assignments_in(cells), {check.module for check in template.checks.values()}
     if theirs and ours and not theirs & ours:
         return 0

@@ -1,4 +1,4 @@
-"""nbgrader's timestamp.txt, which says when a submission was handed in."""
+"""Read nbgrader's timestamp.txt, which says when a submission was handed in."""
 
 import re
 from datetime import UTC, datetime, tzinfo
@@ -16,7 +16,10 @@ NAMED_ZONE = re.compile(r"(?P<clock>.+) (?P<zone>[A-Za-z]+/[\w/+-]+)")  # nbgrad
 
 
 def read_timestamp(folder: Path, zone: tzinfo | None) -> datetime | Failure | None:
-    """In UTC. A time that names no zone is on the course's clock, or in UTC if the course has none."""
+    """Returns the time of handing in, in UTC; or a failure if it is unclear, or None if there is none.
+
+    A time that names no zone is on the course's clock, or in UTC if the course has none.
+    """
     path = folder / FILE
     text = path.read_text(encoding="utf-8-sig", errors="replace").strip() if path.exists() else ""
     if not text:

@@ -1,4 +1,4 @@
-"""The submission's side: ``server`` forks a ``kernel`` for each run and shuts it in with ``landlock`` and ``seccomp``.
+"""Run a submission: `server` forks a `kernel` for each run, and confines it with `landlock` and `seccomp`.
 
 A submission can read whatever is loaded here, so nothing here imports ``host`` or the rest of ``lecture_course``.
 """

@@ -1,4 +1,4 @@
-"""The matplotlib backend of a graded notebook: like Jupyter's inline one, but it draws each figure only once."""
+"""Draw a graded notebook's figures. This Matplotlib backend is like Jupyter's inline one, but draws each only once."""
 
 import hashlib
 import io
@@ -21,7 +21,7 @@ SHORT_INCHES = 4  # the default margin of a shorter figure is too narrow for its
 
 
 class _PixelFile(io.BytesIO):
-    """Keeps the shape of what matplotlib writes, since a cropped figure's size is not known beforehand."""
+    """This file keeps the shape of what Matplotlib writes, since a cropped figure's size is not known beforehand."""
 
     def write(self, data: Any, /) -> int:
         self.pixels = np.asarray(data)
@@ -30,7 +30,7 @@ class _PixelFile(io.BytesIO):
 
 class FigureManager(FigureManagerBase):
     def show(self) -> None:
-        """What `figure.show()` does. The figure appears at the end of its cell."""
+        """Does nothing for `figure.show()`, since the figure appears at the end of its cell."""
 
 
 class FigureCanvas(FigureCanvasAgg):
@@ -50,6 +50,7 @@ def install() -> None:
 
 
 def show(*args: Any, **options: Any) -> None:
+    """Displays every open figure, and closes it."""
     shell = Shell.instance()
     try:
         for manager in Gcf.get_all_fig_managers():
@@ -66,10 +67,11 @@ def show(*args: Any, **options: Any) -> None:
 
 
 def _keep_backend(*args: Any, **options: Any) -> None:
-    """With any other, the marker would see no figure."""
+    """Ignores a change of backend. With any other, the marker would see no figure."""
 
 
 def _bundle(figure: Figure, **options: Any) -> tuple[dict[str, Any], dict[str, str]]:
+    """Returns a figure's output data, and metadata with the digest of what it plots."""
     if not Shell.instance().request.draw:
         return {}, {}
     picture = _png(figure)

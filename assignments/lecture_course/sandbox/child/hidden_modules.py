@@ -1,4 +1,4 @@
-"""Stand-ins for the modules that would do a question's work.
+"""Replace the modules that would do a question's work by stand-ins.
 
 Confinement makes their files unreadable. These make the failure plain: importing one works, and calling into it raises
 the ImportError by which a check knows that the work was handed over.
@@ -10,6 +10,8 @@ from typing import Any
 
 
 class _Absent(ModuleType):
+    """This stand-in has every attribute, and raises ImportError when one is called."""
+
     __all__: list[str] = []
 
     def __getattr__(self, name: str) -> Any:
@@ -21,7 +23,9 @@ class _Absent(ModuleType):
         raise ImportError(f"{self.__name__} is not available while a notebook is graded", name=self.__name__)
 
 
-class Hider:
+class HiddenModuleFinder:
+    """This import hook gives a stand-in for each hidden module."""
+
     def __init__(self, hidden: list[str]) -> None:
         self.prefixes = tuple(f"{name}." for name in hidden)
 
@@ -34,4 +38,4 @@ class Hider:
         return _Absent(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        """There is nothing to run."""
+        """Does nothing, since a stand-in has no code."""

@@ -1,6 +1,7 @@
-"""The process in which a student's code runs. It holds no key, and the grader believes nothing that it says.
+"""Serve the grader's requests, in the process that runs a student's code.
 
-Requests and replies are lines of JSON. A request runs a cell, or the probing half of a check.
+It holds no key, and the grader believes nothing that it says. Requests and replies are lines of JSON. A request runs a
+cell, or the probing half of a check.
 """
 
 import builtins
@@ -19,13 +20,13 @@ from lecture_checks.probe import attempt
 from lecture_checks.probe.tracing import repeatably
 
 from . import figures
-from .hidden_modules import Hider
+from .hidden_modules import HiddenModuleFinder
 from .shell import Request, Shell
 
 
 def prepare(preload: list[str], hidden: list[str]) -> Shell:
-    """Everything that can be done once, before any student's code."""
-    sys.meta_path.insert(0, Hider(hidden))
+    """Does all that can be done once, before any student's code, and returns the shell."""
+    sys.meta_path.insert(0, HiddenModuleFinder(hidden))
     for name in lecture_checks.__all__:  # the grader runs the checks itself, so copies of those cells do nothing
         setattr(lecture_checks, name, _do_nothing)
     for name in EXTENSIONS:  # once confined, this process may not be able to read their files
@@ -41,6 +42,7 @@ def prepare(preload: list[str], hidden: list[str]) -> Shell:
 
 
 def serve(shell: Shell, folder: str, most_output: int) -> None:
+    """Answers requests until the grader closes the pipe."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     null = os.open(os.devnull, os.O_RDWR)
     for fd in range(3):
@@ -79,7 +81,7 @@ def serve(shell: Shell, folder: str, most_output: int) -> None:
 def _run_cell(
     shell: Shell, most_output: int, source: str, name: str, whole: bool, skip: list[int], draw: bool = True
 ) -> None:
-    """Showing the figures counts as one more statement, after the last."""
+    """Runs a cell, and then shows its figures, which counts as one more statement."""
     request = Request(name, whole, skip, draw)
     shell.begin(request, most_output)
     shell.run_cell(source, store_history=True)

@@ -27,7 +27,7 @@ WSL_ADVICE = (
 
 
 def version() -> int:
-    """The kernel's Landlock ABI, or 0."""
+    """Returns the version of Landlock's ABI that Linux reports, or 0."""
     try:
         return libc.call("syscall", CREATE_RULESET, None, 0, ASK_VERSION)
     except OSError:
@@ -35,7 +35,7 @@ def version() -> int:
 
 
 def usable_version() -> int:
-    """The highest ABI whose ruleset the kernel accepts, or 0. RHEL 9.7 reports 6, and rejects its signal scope."""
+    """Returns the highest ABI whose ruleset Linux accepts, or 0. RHEL 9.7 reports 6, and rejects its signal scope."""
     for abi in range(version(), 0, -1):
         try:
             os.close(_create_ruleset(abi))
@@ -57,7 +57,10 @@ def _create_ruleset(abi: int) -> int:
 
 
 def restrict(abi: int, readable: list[str], listable: list[str], scratch: str) -> None:
-    """Each kernel builds its own ruleset. An inherited one is shared, so it would gather every run's folder."""
+    """Confines this process to these paths, and drops its capabilities.
+
+    Each kernel builds its own ruleset. An inherited one is shared, so it would gather every run's folder.
+    """
     ruleset = _create_ruleset(abi)
     for path in readable:
         _allow(ruleset, path, EXECUTE | READ_FILE | READ_DIR)

@@ -1,4 +1,4 @@
-"""What a cell puts out, collected in the notebook format, up to a limit."""
+"""Collect a cell's outputs in the notebook format, up to a limit."""
 
 import base64
 import io
@@ -19,6 +19,8 @@ Output = dict[str, Any]
 
 
 class Stream(io.TextIOBase):
+    """A stream replaces stdout or stderr, and turns what is written into outputs."""
+
     encoding = "utf-8"
 
     def __init__(self, outputs: "Outputs", name: str) -> None:
@@ -40,17 +42,21 @@ class Stream(io.TextIOBase):
 
 
 class Outputs:
+    """This holds the running cell's outputs until they are sent to the grader."""
+
     def __init__(self) -> None:
         self.stdout, self.stderr = Stream(self, "stdout"), Stream(self, "stderr")
         self.waiting: list[Output] = []
         self.begin(0)
 
     def begin(self, room: int) -> None:
+        """Starts a new cell, which may put out ``room`` bytes."""
         self.room, self.stdout.room, self.stderr.room = room, MOST_TEXT, MOST_TEXT
         self.errors: list[Output] = []
         self.clears_at_next = False
 
     def take(self) -> list[Output]:
+        """Returns the outputs that have not been sent, and forgets them."""
         taken, self.waiting = self.waiting, []
         return taken
 
@@ -69,6 +75,7 @@ class Outputs:
             self.waiting.append(output)
 
     def show(self, kind: str, bundle: dict[str, Any], metadata: dict[str, Any] | None) -> None:
+        """Adds a displayed value, without the forms of it that are too large."""
         offered = {key: _as_text(key, value) for key, value in bundle.items() if key in KEPT and value is not None}
         data = {key: text for key, text in offered.items() if key not in MARKUP or len(text) <= MOST_MARKUP}
         size = OUTPUT_OVERHEAD + sum(map(len, data.values()))

@@ -1,4 +1,4 @@
-"""A digest of the data that a figure shows. Titles, labels, colours, styles and the order of drawing play no part."""
+"""Hash the data that a figure shows. Titles, labels, colours, styles and the order of drawing play no part."""
 
 import hashlib
 import math
@@ -21,6 +21,7 @@ NOT_A_NUMBER = 10.0 ** (DIGITS + 1)  # beyond every rounded value
 
 
 def digest(figure: Figure) -> str:
+    """Returns a hash that is the same for figures that plot the same data."""
     panels = sorted(_panel(axes) for axes in figure.axes if not hasattr(axes, "_colorbar"))
     return _hash(panels).hex()
 
@@ -97,7 +98,7 @@ def _arrays(kind: bytes, *arrays: Any) -> bytes:
 
 
 def _rounded(array: Any, logarithmic: bool = False) -> NDArray[np.int32]:
-    """The power of ten that is the unit, then each entry in that unit."""
+    """Returns the power of ten that is the unit, followed by each entry rounded to that unit."""
     if isinstance(array, np.ma.MaskedArray):
         array = np.ma.filled(array.astype(float), np.nan)
     values = np.asarray(array, float).ravel()

@@ -55,7 +55,7 @@ def library() -> ctypes.CDLL:
 
 
 def available() -> bool:
-    """Whether libseccomp 2.5 or later is installed."""
+    """Returns whether libseccomp 2.5 or later is installed."""
     try:
         return hasattr(library(), "seccomp_notify_fd")
     except (OSError, AttributeError):
@@ -77,6 +77,7 @@ def count_forks() -> int | None:
 
 
 def answer_fork(listener: int, allow: bool) -> None:
+    """Allows or refuses the new process or thread that is waiting."""
     request = (ctypes.c_uint64 * 32)()  # begins with the id
     if library().seccomp_notify_receive(listener, request) == 0:
         if allow:
@@ -87,7 +88,7 @@ def answer_fork(listener: int, allow: bool) -> None:
 
 
 def restrict(signals_scoped: bool) -> None:
-    """Where Landlock cannot keep signals inside the sandbox, this process may signal only itself."""
+    """Installs the filter. Unless Landlock keeps signals inside the sandbox, this process may signal only itself."""
     code = program(None if signals_scoped else os.getpid())
     instructions = ctypes.create_string_buffer(code)
     header = struct.pack("HP", len(code) // INSTRUCTION_BYTES, ctypes.addressof(instructions))  # a sock_fprog
@@ -97,7 +98,10 @@ def restrict(signals_scoped: bool) -> None:
 
 @cache
 def program(only_signal: int | None) -> bytes:
-    """The compiled filter. Nothing in it can leave the process group, so killing the group leaves no process behind."""
+    """Returns the compiled filter.
+
+    It lets nothing leave the process group, so killing the group leaves nothing behind.
+    """
     target = [] if only_signal is None else [(0, WORD, only_signal)]
     rules: list[Rule] = [
         *((name, ALLOW, []) for name in [*ALLOWED, "fork", "vfork"]),

@@ -1,4 +1,4 @@
-"""A warm process that forks one confined kernel for each run.
+"""Fork one confined kernel for each run, from a server that has already loaded the libraries.
 
 A fork inherits its parent's memory, so this process is never shown a seed, a key or a submission: the grader talks to
 each kernel directly, over pipes that pass through here unread.
@@ -28,6 +28,7 @@ OFTEN_IMPORTED = ["numpy.polynomial", "scipy.linalg"]
 
 
 def main(control_fd: int) -> None:
+    """Reads the policy, loads the libraries, and then forks a kernel each time that the grader asks."""
     control = socket.socket(fileno=control_fd)
     policy = json.loads(sys.stdin.readline())
     try:
@@ -50,7 +51,10 @@ def main(control_fd: int) -> None:
 
 
 def _forget_unreadable_sources(readable: list[str]) -> None:
-    """Tools such as %autoreload open the file of every loaded module, and complain on stderr if they cannot."""
+    """Removes the file name of each loaded module that a kernel cannot read.
+
+    Tools such as %autoreload open the file of every loaded module, and complain on stderr if they cannot.
+    """
     allowed = tuple(os.path.join(path, "") for path in readable)
     for module in list(sys.modules.values()):
         file = getattr(module, "__dict__", {}).get("__file__")
@@ -60,6 +64,7 @@ def _forget_unreadable_sources(readable: list[str]) -> None:
 
 
 def _run(control: socket.socket, shell: Shell, policy: dict[str, Any], folder: str, pipes: list[int]) -> None:
+    """Forks one kernel, and kills all its processes when the grader has finished with it."""
     ours, theirs = socket.socketpair()
     pid = os.fork()
     if pid == 0:
@@ -128,6 +133,7 @@ def _become_kernel(
 
 
 def _confine(policy: dict[str, Any], folder: str, parent: socket.socket) -> None:
+    """Applies the limits and the confinement to this process."""
     os.setsid()
     _set_limit(resource.RLIMIT_AS, psutil.Process().memory_info().vms + policy["memory"])
     _set_limit(resource.RLIMIT_FSIZE, policy["disk"])

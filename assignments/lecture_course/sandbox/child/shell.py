@@ -1,4 +1,4 @@
-"""IPython as Jupyter runs it, except that a cell which is not a test goes on after a statement that fails."""
+"""Run cells in IPython as Jupyter does, except that a cell which is not a test goes on after a statement fails."""
 
 import ast
 import contextlib
@@ -27,7 +27,7 @@ INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\binstall\b")
 
 @dataclass
 class Request:
-    """The cell that is running."""
+    """A request describes the cell that is running."""
 
     name: str = "cell 0"
     whole: bool = False  # as a test is run: its first error ends it
@@ -38,6 +38,8 @@ class Request:
 
 
 class _Compiler(CachingCompiler):
+    """This compiler names each cell by its number, and keeps the statements around a syntax error."""
+
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
         request = Shell.instance().request
         request.compiled += 1
@@ -52,6 +54,8 @@ class _Compiler(CachingCompiler):
 
 
 class _ResultHook(DisplayHook):
+    """This hook collects the value of a cell's last expression."""
+
     def quiet(self) -> bool:
         try:
             return bool(super().quiet())
@@ -59,24 +63,28 @@ class _ResultHook(DisplayHook):
             return False
 
     def write_output_prompt(self) -> None:
-        """A notebook's outputs have no prompt."""
+        """Writes nothing, since a notebook's outputs have no prompt."""
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: dict[str, Any] | None = None) -> None:
         Shell.instance().outputs.show("execute_result", format_dict, md_dict)
 
 
 class _Publisher(DisplayPublisher):
+    """This publisher collects what `display` shows."""
+
     def publish(self, data: dict[str, Any], metadata: Any = None, *args: Any, **options: Any) -> None:
         Shell.instance().outputs.show("display_data", data, metadata)
 
     def clear_output(self, wait: bool = False) -> None:
-        """A test is scored by what it leaves. Of any other cell, the marker sees everything."""
+        """Clears only a test's outputs, since it is scored by what it leaves. Of other cells, a marker sees all."""
         shell = Shell.instance()
         if shell.request.whole:
             shell.outputs.clear(wait)
 
 
 class Shell(InteractiveShell):
+    """This shell runs a cell one statement at a time, and reports each to the grader."""
+
     outputs: Outputs
     request: Request
     send: Callable[..., None]  # a reply to the grader
@@ -109,7 +117,7 @@ class Shell(InteractiveShell):
         self.send(at=index, line=line, binds=binds, outputs=outputs)
 
     def report(self, error: BaseException) -> None:
-        """Every error comes here, whether from a statement, a magic, a formatter or a figure."""
+        """Shows an error and tells the grader, whether it is from a statement, a magic, a formatter or a figure."""
         if isinstance(error, MemoryError):  # what it took may still be held, so the grader starts again without it
             self.send(exhausted=True)
             return
@@ -120,7 +128,7 @@ class Shell(InteractiveShell):
             self.outputs.show_error(error)
 
     def send_raised(self, error: BaseException) -> None:
-        """A library may wrap the system's refusal in an error of its own."""
+        """Tells the grader of an error, and whether it wraps a refusal by the system."""
         raised = vars(Raised.of(error))
         cause = error.__cause__ or error.__context__
         if cause and Raised.of(cause).refused:
@@ -172,15 +180,15 @@ class Shell(InteractiveShell):
         self.showtraceback()
 
     def _format_exception_for_storage(self, exception: BaseException, *args: Any, **options: Any) -> dict[str, Any]:
-        """IPython would format every frame for its history, which after a runaway recursion takes most of a second."""
+        """Keeps no traceback in the history. After a runaway recursion, formatting one takes most of a second."""
         return {"ename": type(exception).__name__, "evalue": "", "traceback": []}
 
     def _tee(self, channel: str) -> Any:
-        """IPython would keep its own copy of all that is printed, with no limit."""
+        """Keeps no copy of what is printed. IPython's own copy has no limit."""
         return contextlib.nullcontext()
 
     def system(self, command: str) -> None:  # type: ignore[override]
-        """What `!command` does. IPython's own needs a terminal."""
+        """Runs a `!command`, unless it installs something. IPython's own version needs a terminal."""
         if INSTALLS.search(command):
             print("Nothing is installed while a notebook is graded.")
             return
@@ -190,11 +198,11 @@ class Shell(InteractiveShell):
         print(done.stdout.decode(errors="replace"), end="")
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[str | None, str]:
-        """Figures are always inline."""
+        """Keeps figures inline, whichever backend is asked for."""
         return gui, "inline"
 
     def enable_gui(self, gui: str | None = None) -> None:
-        """There are no windows."""
+        """Does nothing, since there are no windows."""
 
     def ask_exit(self) -> None:
-        """`exit()` ends nothing: the cells below still have to be graded."""
+        """Ignores `exit()`, since the cells below still have to be graded."""

@@ -1,4 +1,4 @@
-"""Where there is no Landlock, root shuts this process in by making it a user who owns nothing else.
+"""Confine this process where there is no Landlock, by changing from root to a user who owns nothing else.
 
 If it may mount, it first gives the process a file system with only what the policy allows. In an ordinary container it
 may not, and the files' own permissions decide. The constants are from linux/sched.h and linux/mount.h.
@@ -17,6 +17,7 @@ CLOSED, ENTER_ONLY, ENTER_AND_LIST = 0o700, 0o711, 0o755
 
 
 def restrict(policy: dict[str, Any], scratch: str) -> None:
+    """Gives the scratch folder to the policy's user, and becomes that user."""
     user = policy["user"]
     for path in (Path(scratch), *Path(scratch).rglob("*")):
         os.chown(path, user, user)
@@ -28,6 +29,7 @@ def restrict(policy: dict[str, Any], scratch: str) -> None:
 
 
 def _enter_view(policy: dict[str, Any], scratch: str) -> None:
+    """Changes this process's root to a file system that holds only what the policy allows."""
     # From here, what this process mounts is seen by no other, and goes when it does.
     libc.call("unshare", NEW_MOUNT_NAMESPACE)
     libc.call("mount", None, b"/", None, RECURSIVE | PRIVATE, None)
@@ -48,6 +50,7 @@ def _enter_view(policy: dict[str, Any], scratch: str) -> None:
 
 
 def _lay_out(view: Path, shown: list[str], policy: dict[str, Any]) -> None:
+    """Creates the empty files, folders and links on which the view is mounted."""
     umask = os.umask(0o777 & ~ENTER_AND_LIST)
     for path in [*shown, *policy["links"]]:
         Path(f"{view}{path}").parent.mkdir(parents=True, exist_ok=True)

@@ -1,1 +1,1 @@
-"""The grader's side: ``launch`` starts a kernel, ``session`` talks to it and ``meter`` holds it to its limits."""
+"""Control kernels for the grader: `launch` starts one, `session` talks to it and `resource_usage` measures it."""

@@ -38,7 +38,7 @@ WAYS_FORWARD = (
 
 
 def obstacle() -> str:
-    """Why this system cannot confine, or nothing."""
+    """Returns why this system cannot confine a kernel, or "" if it can."""
     if sys.platform != "linux":
         return "confinement needs Linux"
     if not landlock.usable_version() and os.geteuid() != 0:
@@ -49,12 +49,12 @@ def obstacle() -> str:
 
 
 def is_sure_to_confine() -> bool:
-    """Without Landlock, that depends on the folders' permissions."""
+    """Returns whether confinement is certain to work here. Without Landlock, it depends on folders' permissions."""
     return not obstacle() and bool(landlock.usable_version())
 
 
 def _kill_with_descendants(pid: int) -> None:
-    """A subprocess left behind would run on, and Windows would not let its folder be removed."""
+    """Kills a kernel and its subprocesses. One left behind would run on, and on Windows would lock its folder."""
     with suppress(psutil.NoSuchProcess):
         kernel = psutil.Process(pid)
         for process in [kernel, *kernel.children(recursive=True)]:
@@ -63,7 +63,7 @@ def _kill_with_descendants(pid: int) -> None:
 
 
 class Launcher:
-    """Runs one kernel at a time, unconfined."""
+    """This launcher runs one kernel at a time, unconfined."""
 
     def __init__(self, limits: Limits, preload: list[str], hidden: list[str], course: Path) -> None:
         self.limits, self.cancelled = limits, threading.Event()
@@ -72,7 +72,7 @@ class Launcher:
 
     @contextmanager
     def session(self, files: dict[str, Path]) -> Iterator[Session]:
-        """A new kernel, in a new folder that holds copies of ``files``."""
+        """Starts a fresh kernel in a new folder that holds copies of ``files``, and removes both afterwards."""
         folder = tempfile.mkdtemp(dir=self.base)
         try:
             for name, path in files.items():
@@ -89,6 +89,7 @@ class Launcher:
 
     @contextmanager
     def _kernel(self, folder: str) -> Iterator[tuple[Any, Any, int, int | None]]:
+        """Starts a kernel, and yields its request and reply pipes, its process id, and that of its server if any."""
         shell = f"kernel.prepare({self.policy['preload']!r}, {self.policy['hidden']!r})"
         code = f"from lecture_course.sandbox.child import kernel; shell = {shell}; "
         code += f"import os; os.write(1, {READY!r} + b'\\n'); "
@@ -105,7 +106,7 @@ class Launcher:
             process.wait()
 
     def _python(self, code: str, **options: Any) -> subprocess.Popen[bytes]:
-        """A fresh interpreter, with our packages and none of the instructor's environment."""
+        """Starts a fresh interpreter, with our packages and none of the instructor's environment."""
         environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ} | {
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
             "IPYTHONDIR": self.base,
@@ -134,7 +135,7 @@ class Launcher:
 
 
 class ConfinedLauncher(Launcher):
-    """Confines with Landlock or, where there is none, as an unprivileged user."""
+    """This launcher confines its kernels with Landlock or, where there is none, as an unprivileged user."""
 
     def __init__(self, limits: Limits, preload: list[str], hidden: list[str], course: Path) -> None:
         super().__init__(limits, preload, hidden, course)
@@ -197,7 +198,10 @@ class ConfinedLauncher(Launcher):
 
 
 class UnprivilegedLauncher(ConfinedLauncher):
-    """For root in a throw-away container, which may lack libseccomp too. The folder with the key must be closed."""
+    """This launcher always confines as an unprivileged user.
+
+    It is for root in a throw-away container, which may lack libseccomp too. The folder with the key must be closed.
+    """
 
     def _landlock_version(self) -> int:
         return 0

@@ -1,4 +1,4 @@
-"""What a submission may read: Python, its packages and the system's libraries, less whatever holds an answer."""
+"""Decide what a submission may read: Python, its packages and the system's libraries, less whatever holds an answer."""
 
 import importlib.util
 import os
@@ -17,20 +17,22 @@ OUR_ANSWERS = [*ALWAYS_HIDDEN, "lecture_course"]  # the last carries the masters
 
 
 def package_folders() -> list[Path]:
+    """Returns the folders in which Python's packages are installed."""
     return [Path(entry).resolve() for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
 
 
 def readable(course: Path, hidden: list[str], extra: list[Path]) -> list[str]:
-    roots, holes = {root.resolve() for root in _roots()}, _holes(course, hidden)
+    """Returns the paths that a kernel may read. Only ``extra`` can cover the course or a ``hidden`` module."""
+    roots, holes = {root.resolve() for root in _roots()}, _forbidden_paths(course, hidden)
     allowed = [path for root in roots for path in _around(root, holes)]
     return sorted({str(path) for path in [*allowed, *extra]})
 
 
 def links(course: Path, hidden: list[str], extra: list[Path]) -> dict[str, str]:
-    """The symbolic links by which readable files are reached, and where each leads."""
+    """Returns the symbolic links by which readable files are reached, and where each leads."""
     paths = {step for root in [*_roots(), *extra] for step in (root, *root.parents)}
     roots = {root.resolve() for root in _roots()}
-    for folder in {folder for hole in _holes(course, hidden) for folder in hole.parents}:
+    for folder in {folder for hole in _forbidden_paths(course, hidden) for folder in hole.parents}:
         if folder.is_dir() and any(folder.is_relative_to(root) for root in roots):
             paths.update(folder.iterdir())
     return {str(path.parent.resolve() / path.name): os.path.realpath(path) for path in paths if path.is_symlink()}
@@ -42,11 +44,13 @@ def _roots() -> list[Path]:
     return [*map(Path, [*SYSTEM, *python]), *package_folders()]
 
 
-def _holes(course: Path, hidden: list[str]) -> list[Path]:
+def _forbidden_paths(course: Path, hidden: list[str]) -> list[Path]:
+    """Returns the paths that must stay unreadable, even within a readable folder."""
     return [course.resolve(), *(path for name in [*hidden, "lecture_course"] for path in files_of(name))]
 
 
 def files_of(module: str) -> list[Path]:
+    """Returns the paths at which a module's source and compiled code may lie, without importing it."""
     top, *rest = module.split(".")
     spec = importlib.util.find_spec(top)  # of a top-level name, which imports nothing
     if spec is None or spec.origin is None:
@@ -56,7 +60,10 @@ def files_of(module: str) -> list[Path]:
 
 
 def _around(root: Path, holes: list[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder with a hole in it is allowed entry by entry."""
+    """Yields paths that cover all of ``root`` but the holes.
+
+    Landlock can only allow, so it needs them entry by entry.
+    """
     inside = [hole for hole in holes if hole.is_relative_to(root)]
     if not inside:
         yield root

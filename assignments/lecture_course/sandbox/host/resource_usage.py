@@ -1,4 +1,4 @@
-"""What a running kernel has used, measured from outside."""
+"""Measure a running kernel's time, memory and disk space from outside."""
 
 import contextlib
 import os
@@ -22,7 +22,10 @@ IDLE_SHARE = 0.02  # of a processor: work that wants one gets more, unless fifty
 
 
 class Meter:
-    """Time is processor time, plus time with every thread asleep. Waiting for a processor is not sleep."""
+    """A meter measures one kernel and its subprocesses against the limits.
+
+    Time is processor time, plus time with every thread asleep. Waiting for a processor is not sleep.
+    """
 
     def __init__(self, pid: int, parent: int | None, folder: str, limits: Limits) -> None:
         self.kernel, self.folder, self.limits = psutil.Process(pid), folder, limits
@@ -33,7 +36,7 @@ class Meter:
         self.given_bytes = scratch.size(folder, 1 << 60)
 
     def seconds(self) -> float:
-        """Quick to read, for the start of a step. A process that has ended is counted in its parent's time."""
+        """Returns the time used so far, and is quick. A process that has ended is counted in its parent's time."""
         working = 0.0
         for process in [self.kernel, *self.subprocesses]:
             with contextlib.suppress(psutil.Error):
@@ -42,7 +45,10 @@ class Meter:
         return self.working + self.asleep
 
     def excess(self, since: float, kept_waiting: bool = False) -> Reason | None:
-        """The limit that has been passed, if any. A kernel is ``kept_waiting`` while the grader has replies to read."""
+        """Returns the limit that has been passed, if any.
+
+        A kernel is ``kept_waiting`` while the grader has replies to read.
+        """
         pause = min(time.monotonic() - self.last_look, LONGEST_PAUSE)
         with contextlib.suppress(psutil.Error):
             descendants = (self.server or self.kernel).children(recursive=True)
@@ -67,13 +73,17 @@ class Meter:
         return None
 
     def _sleep_by_status(self, pause: float) -> float:
+        """Returns the pause if no thread wants a processor, and otherwise 0."""
         servers = [self.server] if self.server else []  # each new thread or process waits for its consent
         if any(map(_wants_a_processor, [self.kernel, *self.subprocesses, *servers])):
             return 0.0
         return pause
 
     def _sleep_by_idleness(self, pause: float) -> float:
-        """Pauses add up to a spell, which counts as sleep if next to no processor time was used in it."""
+        """Returns the seconds to count as sleep.
+
+        Pauses add up to a spell, which counts if it used next to no processor time.
+        """
         self.spell += pause
         if self.spell < SPELL_SECONDS:
             return 0.0
@@ -91,7 +101,7 @@ class Meter:
 
 
 def _wants_a_processor(process: psutil.Process) -> bool:
-    """Whether any of its threads is running, or waiting its turn to run."""
+    """Returns whether any of its threads is running, or waiting its turn to run."""
     threads = [process.pid]
     with contextlib.suppress(OSError):  # on Linux a process's status is only that of its first thread
         threads = [int(name) for name in os.listdir(f"/proc/{process.pid}/task")]
@@ -103,7 +113,7 @@ def _wants_a_processor(process: psutil.Process) -> bool:
 
 
 def _unlinked(pid: int) -> int:
-    """Deleted files that are still open take space too."""
+    """Returns the bytes in deleted files that the process still has open."""
     total = 0
     with contextlib.suppress(OSError):
         for link in Path(f"/proc/{pid}/fd").iterdir():

@@ -1,4 +1,4 @@
-"""Before any submission runs, a kernel tries what a submission must not be able to do, and what it must."""
+"""Test the confinement before any submission runs: a kernel tries what must be refused, and what must work."""
 
 import json
 import os
@@ -49,7 +49,7 @@ print(json.dumps({{
 OWN_FOLDER = "."
 
 
-def prove(launcher: Launcher, course: Course) -> None:
+def verify_confinement(launcher: Launcher, course: Course) -> None:
     """Raise unless this launcher's kernels are shut in, and can still work."""
     secrets = [str(path) for path in _secrets(course) if path.exists()]
     needed = [os.__file__, numpy.__file__, *(str((course.root / path).resolve()) for path in launcher.limits.readable)]
@@ -82,9 +82,10 @@ def prove(launcher: Launcher, course: Course) -> None:
 
 
 def _secrets(course: Course) -> list[Path]:
-    """A folder may refuse to be listed and still give up a file by name, so both are tried.
+    """Returns the paths that a kernel must be unable to read.
 
-    Of our own packages only files are tried: importing needs every folder of site-packages to be listable.
+    A folder may refuse to be listed and still give up a file by name, so both are tried. Of our own packages only files
+    are tried: importing needs every folder of site-packages to be listable.
     """
     paths = [course.root / "private_seed.txt", course.gradebook.path, *course.source.glob("*/*.ipynb")]
     paths += [course.submitted, *list(course.submitted.glob("*/*/*.ipynb"))[:1]]
@@ -96,7 +97,7 @@ def _secrets(course: Course) -> list[Path]:
 
 
 def _run(launcher: Launcher, **targets: Sequence[str | int]) -> dict[str, list[str | int]]:
-    """For each action, the targets on which it succeeded."""
+    """Runs the probe in a kernel, and returns the targets on which each action succeeded."""
     source = PROBE.format(**targets)
     try:
         with launcher.session({}) as session:

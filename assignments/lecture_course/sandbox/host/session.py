@@ -1,4 +1,4 @@
-"""The grader's end of a conversation with one kernel."""
+"""Send requests to one kernel and read its replies, while holding it to its limits."""
 
 import contextlib
 import errno
@@ -21,6 +21,8 @@ POLL_SECONDS = 0.1
 
 
 class Session:
+    """A session is the grader's connection to one running kernel."""
+
     def __init__(self, requests: IO[bytes], replies: IO[bytes], meter: Meter, cancelled: threading.Event) -> None:
         self.meter, self.cancelled, self.closed = meter, cancelled, False
         self.outbox: queue.Queue[bytes | None] = queue.Queue()
@@ -30,7 +32,10 @@ class Session:
         threading.Thread(target=self._read, args=(replies,), daemon=True).start()
 
     def ask(self, **request: Any) -> Iterator[dict[str, Any]]:
-        """The replies, up to the one that says "done"."""
+        """Sends a request, and yields the replies up to the one that says "done".
+
+        Raises Stopped at a limit or a crash.
+        """
         tag, since, received = secrets.token_hex(8), self.meter.seconds(), 0
         self.outbox.put(serialise.dumps(request | {"id": tag}).encode() + b"\n")
         while True:
@@ -58,7 +63,7 @@ class Session:
         self.outbox.put(None)
 
     def _next_line(self, since: float) -> bytes:
-        """Wait for it, holding the kernel to its limits meanwhile."""
+        """Waits for the kernel's next line, holding it to its limits meanwhile."""
         while True:
             if self.cancelled.is_set():
                 raise KeyboardInterrupt

@@ -1,9 +1,11 @@
-"""Why a kernel had to be stopped."""
+"""Name the reasons for which a kernel is stopped."""
 
 from enum import StrEnum, auto
 
 
 class Reason(StrEnum):
+    """A reason is the limit that a kernel passed, or the way in which it broke."""
+
     TIME = auto()
     MEMORY = auto()
     DISK = auto()
