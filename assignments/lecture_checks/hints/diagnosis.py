@@ -17,6 +17,7 @@ from ..judge.equality import difference
 from ..judge.judged_case import Ask, Hint, JudgedCase
 from ..judge.nearness import near
 from ..judge.rules import standardised
+from ..judge.verdict import Verdict
 from ..outcome import NO_RESULT, SQUARE, Wrong, numbers
 from . import experiments, relations
 
@@ -46,58 +47,74 @@ SHAPES = [
 ]
 
 
+def diagnose(verdict: Verdict, ask: Ask) -> None:
+    """Add the hints. That may call the answer again, so none is sought for an answer that had to be stopped."""
+    if verdict.library or any(judged.outcome.stopped for judged in verdict.judged_cases):
+        return
+    diagnosis = Diagnosis(verdict.judged_cases, ask)
+    for find_hint in (diagnosis.hint_for, diagnosis.about_shapes):
+        for number, judged in enumerate(verdict.judged_cases):
+            if judged.passed or judged.outcome.unanswered:
+                continue
+            hint = find_hint(judged)
+            if hint and hint.name not in verdict.mistakes and not (verdict.discreet and hint.quotes_answer):
+                verdict.hints[number] = hint
+        if verdict.hints:
+            return
+
+
 class Diagnosis:
     """Finds hints for one answer. Each experiment is run at most once, and only if nothing surer explains a case."""
 
-    def __init__(self, trials: list[JudgedCase], ask: Ask) -> None:
-        self.trials, self.ask = trials, ask
+    def __init__(self, judged_cases: list[JudgedCase], ask: Ask) -> None:
+        self.judged_cases, self.ask = judged_cases, ask
         self.experiments: dict[int, JudgedCase] = {}  # by the id of the case
 
-    def hint_for(self, trial: JudgedCase) -> Hint | None:
+    def hint_for(self, judged: JudgedCase) -> Hint | None:
         """Return the hint with the most particular evidence for this failed case, or None."""
-        own = [mistake for mistake in trial.case.mistakes if not _is_circumstantial(mistake)]
+        own = [mistake for mistake in judged.case.mistakes if not _is_circumstantial(mistake)]
         return (
-            self._named(trial, [mistake for mistake in own if mistake.gives is not None])
-            or experiments.global_data(trial, self.ask)
-            or experiments.second_fit(trial, self.ask)
-            or (self._fixed_size if trial.broke else None)
-            or self._named(trial, [mistake for mistake in own if mistake.gives is None])
-            or (None if trial.outcome.no_value else self._ignored_argument)
-            or self._named(trial, COMMON)
-            or (self._relation if trial.wrong and trial.wrong.compared else None)
-            or self._named(trial, [mistake for mistake in trial.case.mistakes if _is_circumstantial(mistake)])
+            self._named(judged, [mistake for mistake in own if mistake.gives is not None])
+            or experiments.global_data(judged, self.ask)
+            or experiments.second_fit(judged, self.ask)
+            or (self._fixed_size if judged.broke else None)
+            or self._named(judged, [mistake for mistake in own if mistake.gives is None])
+            or (None if judged.outcome.no_value else self._ignored_argument)
+            or self._named(judged, COMMON)
+            or (self._relation if judged.wrong and judged.wrong.compared else None)
+            or self._named(judged, [mistake for mistake in judged.case.mistakes if _is_circumstantial(mistake)])
         )
 
-    def about_shapes(self, trial: JudgedCase) -> Hint | None:
+    def about_shapes(self, judged: JudgedCase) -> Hint | None:
         """Return a hint that explains NumPy's complaint about shapes. It is for when no hint names the cause."""
-        return self._named(trial, SHAPES)
+        return self._named(judged, SHAPES)
 
     @cached_property
     def _fixed_size(self) -> Hint | None:
-        return experiments.fixed_size(self.trials, self.ask)
+        return experiments.fixed_size(self.judged_cases, self.ask)
 
     @cached_property
     def _ignored_argument(self) -> Hint | None:
-        return experiments.ignored_argument(self.trials, self.ask)
+        return experiments.ignored_argument(self.judged_cases, self.ask)
 
     @cached_property
     def _relation(self) -> Hint | None:
         return relations.shared_by(
-            [trial.wrong.compared for trial in self.trials if trial.wrong and trial.wrong.compared]
+            [judged.wrong.compared for judged in self.judged_cases if judged.wrong and judged.wrong.compared]
         )
 
-    def _named(self, trial: JudgedCase, mistakes: list[Mistake]) -> Hint | None:
+    def _named(self, judged: JudgedCase, mistakes: list[Mistake]) -> Hint | None:
         for mistake in mistakes:
-            used = re.search(mistake.uses, " ".join(trial.outcome.uses))
-            if used and _states_evidence(mistake) and self._fits(mistake, trial) and self._is_confirmed(mistake):
+            used = re.search(mistake.uses, " ".join(judged.outcome.uses))
+            if used and _states_evidence(mistake) and self._fits(mistake, judged) and self._is_confirmed(mistake):
                 if used.groups():
                     return Hint(mistake.name, mistake.hint.replace("{}", used[1]), quotes_answer=True)
                 return Hint(mistake.name, mistake.hint)
         return None
 
-    def _fits(self, mistake: Mistake, trial: JudgedCase) -> bool:
-        outcome = trial.outcome
-        if mistake.seen and mistake.seen not in trial.seen:
+    def _fits(self, mistake: Mistake, judged: JudgedCase) -> bool:
+        outcome = judged.outcome
+        if mistake.seen and mistake.seen not in judged.seen:
             return False
         if mistake.raises and not (outcome.raised.kind and re.search(mistake.raises, str(outcome.raised))):
             return False
@@ -105,19 +122,21 @@ class Diagnosis:
             return False
         if mistake.in_predict is not None and (not outcome.error or mistake.in_predict != outcome.in_predict):
             return False
-        if mistake.if_passed and not any(t.passed and t.case.title == mistake.if_passed for t in self.trials):
+        if mistake.if_passed and not any(t.passed and t.case.title == mistake.if_passed for t in self.judged_cases):
             return False
-        if mistake.gives is not None and not (_gives(trial, mistake.gives) and self._gives_throughout(mistake, trial)):
+        if mistake.gives is not None and not (
+            _gives(judged, mistake.gives) and self._gives_throughout(mistake, judged)
+        ):
             return False
-        return bool(re.search(mistake.says, str(trial.wrong)))
+        return bool(re.search(mistake.says, str(judged.wrong)))
 
     def _gives_throughout(self, mistake: Mistake, here: JudgedCase) -> bool:
         """Return whether the answer gives the mistake's value on every case that has one, for this entry of a dict."""
-        for trial in self.trials:
-            if trial.case.call.item != here.case.call.item:
+        for judged in self.judged_cases:
+            if judged.case.call.item != here.case.call.item:
                 continue
-            values = [m.gives for m in trial.case.mistakes if m.name == mistake.name and m.gives is not None]
-            if values and not trial.outcome.no_value and not any(_gives(trial, value) for value in values):
+            values = [m.gives for m in judged.case.mistakes if m.name == mistake.name and m.gives is not None]
+            if values and not judged.outcome.no_value and not any(_gives(judged, value) for value in values):
                 return False
         return True
 
@@ -143,12 +162,12 @@ def _is_circumstantial(mistake: Mistake) -> bool:
     return mistake.gives is None and not (mistake.seen or mistake.raises or mistake.passes)
 
 
-def _gives(trial: JudgedCase, wrong: Any) -> bool:
-    if trial.case.rule == "same":
-        return not difference(trial.outcome.value, wrong, trial.case.key["tolerance"])
+def _gives(judged: JudgedCase, wrong: Any) -> bool:
+    if judged.case.rule == "same":
+        return not difference(judged.outcome.value, wrong, judged.case.key["tolerance"])
     if isinstance(wrong, str):
-        return isinstance(trial.outcome.value, str) and trial.outcome.value == wrong
-    return _matches(trial.outcome.value, wrong, any_scale=trial.case.rule == "same_but_for_scale")
+        return isinstance(judged.outcome.value, str) and judged.outcome.value == wrong
+    return _matches(judged.outcome.value, wrong, any_scale=judged.case.rule == "same_but_for_scale")
 
 
 def _matches(value: Any, wrong: Any, any_scale: bool = False) -> bool:

@@ -18,36 +18,36 @@ from ..tables import is_table
 MOST_PAIRINGS = 12  # ways to pair the notebook's arrays with the arguments
 
 
-def global_data(trial: JudgedCase, ask: Ask) -> Hint | None:
+def global_data(judged: JudgedCase, ask: Ask) -> Hint | None:
     """Return a hint if the case passes once the notebook's global arrays are set to the case's own."""
-    call, names = trial.case.call, trial.outcome.arrays
+    call, names = judged.case.call, judged.outcome.arrays
     positions = [at for at, value in enumerate(call.args or []) if _shape(value)]
     if call.predict is not None:
         positions.append(PREDICTED)
     if not names:
         return None
     for pairing in itertools.islice(itertools.permutations(positions, len(names)), MOST_PAIRINGS):
-        if JudgedCase.of(trial.case, ask(replace(call, lend=dict(zip(names, pairing))))).passed:
+        if JudgedCase.of(judged.case, ask(replace(call, lend=dict(zip(names, pairing))))).passed:
             listed = " and ".join(f"`{name}`" for name in names)
             text = f"Your code reads the notebook's global {listed}. It must work on the arguments that it is given."
             return Hint("uses the notebook's data", text, quotes_answer=True)
     return None
 
 
-def second_fit(trial: JudgedCase, ask: Ask) -> Hint | None:
-    call = trial.case.call
-    if call.meanwhile is None or not JudgedCase.of(trial.case, ask(replace(call, meanwhile=None))).passed:
+def second_fit(judged: JudgedCase, ask: Ask) -> Hint | None:
+    call = judged.case.call
+    if call.meanwhile is None or not JudgedCase.of(judged.case, ask(replace(call, meanwhile=None))).passed:
         return None
     text = "This case passes until a second model is fitted. Are the weights in a global, or stored on a class?"
     return Hint("state shared between models", text)
 
 
-def fixed_size(trials: list[JudgedCase], ask: Ask) -> Hint | None:
+def fixed_size(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
     """Return a hint if a fit that passes one case breaks on another because of its number of rows or features."""
-    passed = [trial.case.call for trial in trials if trial.passed and _takes_rows(trial.case.call)]
+    passed = [judged.case.call for judged in judged_cases if judged.passed and _takes_rows(judged.case.call)]
     # A solver that finds nothing returns None. That comes of the data's values, and says nothing of their shape.
-    crashes = [trial for trial in trials if trial.broke and "NoneType" not in trial.outcome.raised.message]
-    broken = [trial.case.call for trial in crashes if _takes_rows(trial.case.call)]
+    crashes = [judged for judged in judged_cases if judged.broke and "NoneType" not in judged.outcome.raised.message]
+    broken = [judged.case.call for judged in crashes if _takes_rows(judged.case.call)]
     if not passed or not broken:
         return None
     good, bad = passed[0], broken[0]
@@ -67,17 +67,17 @@ def fixed_size(trials: list[JudgedCase], ask: Ask) -> Hint | None:
     return None
 
 
-def ignored_argument(trials: list[JudgedCase], ask: Ask) -> Hint | None:
+def ignored_argument(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
     """Return a hint if, on every case, the result stays exactly the same when one argument changes."""
-    answered = [trial for trial in trials if not trial.outcome.no_value and trial.outcome.value is not None]
-    if any(NO_RESULT in trial.seen or NOT_FINITE in trial.seen for trial in answered):
+    answered = [judged for judged in judged_cases if not judged.outcome.no_value and judged.outcome.value is not None]
+    if any(NO_RESULT in judged.seen or NOT_FINITE in judged.seen for judged in answered):
         return None  # None and NaN stay the same whatever is used
-    if all(_may_want_labels(trial.case) for trial in trials):
+    if all(_may_want_labels(judged.case) for judged in judged_cases):
         return None  # a label or a boolean may rightly stay the same when a number changes
-    if not answered or any(trial.case.call.spied_on or trial.case.call.args is None for trial in answered):
+    if not answered or any(judged.case.call.spied_on or judged.case.call.args is None for judged in answered):
         return None
     for position, name in _arguments(answered[0]):
-        if all(_ignores(trial, position, ask) for trial in answered):
+        if all(_ignores(judged, position, ask) for judged in answered):
             if position == PREDICTED:
                 text = "The predictions stay the same when the rows to predict change. Does predict use its argument?"
                 return Hint("predict ignores its argument", text)
@@ -135,8 +135,8 @@ def _breaks(call: Call, ask: Ask) -> bool:
     return False
 
 
-def _arguments(trial: JudgedCase) -> Iterator[tuple[int, str]]:
-    call, names = trial.case.call, trial.outcome.parameters
+def _arguments(judged: JudgedCase) -> Iterator[tuple[int, str]]:
+    call, names = judged.case.call, judged.outcome.parameters
     if call.predict is not None and PREDICTED not in call.idle:
         yield PREDICTED, ""
     first = 0 if call.each is None else 1  # among the function's parameters
@@ -146,8 +146,8 @@ def _arguments(trial: JudgedCase) -> Iterator[tuple[int, str]]:
             yield position, f"`{names[at]}`" if at < len(names) else f"argument {at + 1}"
 
 
-def _ignores(trial: JudgedCase, position: int, ask: Ask) -> bool:
-    call = trial.case.call
+def _ignores(judged: JudgedCase, position: int, ask: Ask) -> bool:
+    call = judged.case.call
     args = list(call.args or [])
     if position >= len(args) or (position == PREDICTED and call.predict is None):
         return False
@@ -155,9 +155,9 @@ def _ignores(trial: JudgedCase, position: int, ask: Ask) -> bool:
     if other is None:
         return False
     if position == PREDICTED:
-        return _is_same(trial.outcome, ask(replace(call, predict=other)))
+        return _is_same(judged.outcome, ask(replace(call, predict=other)))
     args[position] = other
-    return _is_same(trial.outcome, ask(replace(call, args=args)))
+    return _is_same(judged.outcome, ask(replace(call, args=args)))
 
 
 def _changed(value: Any) -> Any:

@@ -11,16 +11,16 @@ from .nearness import ABSOLUTE, near
 MOST_FEATURES_SHOWN = 4
 
 
-def compare_lines(trial: JudgedCase) -> str:
+def compare_lines(judged: JudgedCase) -> str:
     """Return a sentence that gives the model's line and the data's, or "" if the model is not a line."""
-    call = trial.case.call
-    if call.predict is None or call.spied_on or len(call.args or []) < 2 or trial.outcome.no_value:
+    call = judged.case.call
+    if call.predict is None or call.spied_on or len(call.args or []) < 2 or judged.outcome.no_value:
         return ""
     assert call.args
     try:
-        mine = _line(call.predict, numbers(trial.outcome.value, (len(call.predict),)), exactly=True)
-        if mine and trial.wrong and trial.wrong.compared:
-            right = _line(call.predict, trial.wrong.compared.wanted, exactly=True)
+        mine = _line(call.predict, numbers(judged.outcome.value, (len(call.predict),)), exactly=True)
+        if mine and judged.wrong and judged.wrong.compared:
+            right = _line(call.predict, judged.wrong.compared.wanted, exactly=True)
             if right:
                 return f"Your model is {mine}. The right fit to this data is {right}."
         fitted = _line(call.args[0], numbers(call.args[1], (len(call.args[0]),)), exactly=False)

@@ -6,16 +6,15 @@ import textwrap
 from dataclasses import dataclass, field
 
 from ..cases import Check
-from ..hints.diagnosis import Diagnosis
 from ..outcome import Outcome
 from .fitted_line import compare_lines
-from .judged_case import Ask, Hint, JudgedCase
+from .judged_case import Hint, JudgedCase
 
 
 @dataclass
 class Verdict:
     check: Check
-    trials: list[JudgedCase]
+    judged_cases: list[JudgedCase]
     hints: dict[int, Hint] = field(default_factory=dict)  # by the first case that each explains
     notes: list[str] = field(default_factory=list)  # said before the cases
     warnings: list[str] = field(default_factory=list)  # they cost nothing yet
@@ -25,16 +24,16 @@ class Verdict:
     @property
     def library(self) -> str:
         """Return the name of the forbidden code that did the answer's work, or "" if none did."""
-        return next((trial.outcome.delegated for trial in self.trials if trial.outcome.delegated), "")
+        return next((judged.outcome.delegated for judged in self.judged_cases if judged.outcome.delegated), "")
 
     @property
     def answered(self) -> bool:
-        return not all(trial.outcome.unanswered for trial in self.trials)
+        return not all(judged.outcome.unanswered for judged in self.judged_cases)
 
     @property
     def share(self) -> float:
         """Return the share of the points that was earned, from 0 to 1. Each case earns the same."""
-        return 0 if self.library else sum(trial.passed for trial in self.trials) / len(self.trials)
+        return 0 if self.library else sum(judged.passed for judged in self.judged_cases) / len(self.judged_cases)
 
     @property
     def mistakes(self) -> list[str]:
@@ -43,7 +42,7 @@ class Verdict:
     @property
     def uses(self) -> set[str]:
         """Return the names in the answer's code, and in that of the notebook's functions which it calls."""
-        return {name for trial in self.trials for name in trial.outcome.uses}
+        return {name for judged in self.judged_cases for name in judged.outcome.uses}
 
     def score(self, points: float) -> float:
         """Return the points earned, as a built-in float within range: nbgrader gives full marks to any other result."""
@@ -61,32 +60,34 @@ class Verdict:
     def describe(self, with_passes: bool) -> list[str]:
         lines = [line for note in self.notes for line in _wrap(note, "  ")]
         if not self.answered and not self.discreet:
-            return lines + [f"  {why}" for why in dict.fromkeys(trial.outcome.unanswered for trial in self.trials)]
+            return lines + [
+                f"  {why}" for why in dict.fromkeys(judged.outcome.unanswered for judged in self.judged_cases)
+            ]
         if self.library:
             library = "a library" if self.discreet else self.library
             why = f"Your answer hands the work to {library}, so it earns nothing. Write that part yourself."
             return lines + _wrap(why, "  ✗ ")
-        failed = [trial for trial in self.trials if not trial.passed]
-        for number, trial in enumerate(self.trials):
-            if not trial.passed:
-                lines += self._failure(trial, is_first=trial is failed[0])
+        failed = [judged for judged in self.judged_cases if not judged.passed]
+        for number, judged in enumerate(self.judged_cases):
+            if not judged.passed:
+                lines += self._failure(judged, is_first=judged is failed[0])
             elif with_passes:
-                lines.append(f"  ✓ {trial.case.title}" + (": the form is readable" if self.check.form_only else ""))
+                lines.append(f"  ✓ {judged.case.title}" + (": the form is readable" if self.check.form_only else ""))
             if number in self.hints:
                 lines += _wrap(f"Hint ({self.hints[number].name}): {self.hints[number].text}", "    ")
         if failed and self.check.see:
             lines += _wrap(f'See "{self.check.see}" in the book.', "  ")
         return lines
 
-    def _failure(self, trial: JudgedCase, is_first: bool) -> list[str]:
+    def _failure(self, judged: JudgedCase, is_first: bool) -> list[str]:
         if self.discreet:
-            return [f"  ✗ {trial.case.title}"]
-        outcome = trial.outcome
-        lines = _wrap(f"{trial.case.title}: {trial.wrong}", "  ✗ ")
+            return [f"  ✗ {judged.case.title}"]
+        outcome = judged.outcome
+        lines = _wrap(f"{judged.case.title}: {judged.wrong}", "  ✗ ")
         if outcome.error and outcome.line:
             lines.append(f"    at: {outcome.line}")
         if is_first:
-            lines += _wrap(compare_lines(trial), "    ")
+            lines += _wrap(compare_lines(judged), "    ")
             if self.shows_printed and outcome.printed.strip():
                 lines += ["    Your code printed:", textwrap.indent(outcome.printed.rstrip(), "    | ")]
         return lines
@@ -95,22 +96,6 @@ class Verdict:
 def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
     assert len(outcomes) == len(check.cases)
     return Verdict(check, [JudgedCase.of(case, outcome) for case, outcome in zip(check.cases, outcomes)])
-
-
-def diagnose(verdict: Verdict, ask: Ask) -> None:
-    """Add the hints. That may call the answer again, so none is sought for an answer that had to be stopped."""
-    if verdict.library or any(trial.outcome.stopped for trial in verdict.trials):
-        return
-    diagnosis = Diagnosis(verdict.trials, ask)
-    for find_hint in (diagnosis.hint_for, diagnosis.about_shapes):
-        for number, trial in enumerate(verdict.trials):
-            if trial.passed or trial.outcome.unanswered:
-                continue
-            hint = find_hint(trial)
-            if hint and hint.name not in verdict.mistakes and not (verdict.discreet and hint.quotes_answer):
-                verdict.hints[number] = hint
-        if verdict.hints:
-            return
 
 
 def _wrap(text: str, lead: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a notebook's cells call. Here both halves of a check run in the kernel."""
+"""The check that a notebook's cells call. Here both the probe and the judge run in the kernel."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from ..cases import Check, unpack
+from ..hints.diagnosis import diagnose
 from ..judge.judged_case import Ask
-from ..judge.verdict import Verdict, diagnose, judge
+from ..judge.verdict import Verdict, judge
 from ..outcome import Outcome
 from ..probe.attempt import attempt
 
@@ -59,7 +60,7 @@ def asking(wanted: Check, namespace: dict[str, Any]) -> Ask:
 
 
 def run(wanted: Check, namespace: dict[str, Any], earlier: Iterable[Check] = ()) -> Verdict:
-    """``earlier`` are the checks of the answers above this one, which it may call."""
+    """Judge the answer, and add hints. ``earlier`` are the checks of the answers above it, which it may call."""
     ask = asking(wanted, namespace)
     verdict = judge(wanted, [ask(case.call) for case in wanted.cases])
     verdict.shows_printed = not being_graded()
@@ -69,7 +70,7 @@ def run(wanted: Check, namespace: dict[str, Any], earlier: Iterable[Check] = ())
             verdict.notes.append(f"Mend {to_mend[0]} first: this answer calls it, and it fails its own check.")
         else:
             diagnose(verdict, ask)
-    slowest = max(trial.outcome.seconds for trial in verdict.trials)
+    slowest = max(judged.outcome.seconds for judged in verdict.judged_cases)
     if wanted.seconds and slowest > NEAR_THE_LIMIT * wanted.seconds:
         verdict.warnings.append(
             f"  ! One case took {slowest:.2g} seconds. The grader stops a case after {wanted.seconds:g}, and its"
@@ -84,7 +85,7 @@ def _fails(wanted: Check, namespace: dict[str, Any]) -> bool:
 
 
 def check_called(name: str) -> Check:
-    """Of this hand-out, or in a course folder of an assignment whose checks have been run."""
+    """Return the check with this name, from this hand-out or, in a course folder, from one that has been run."""
     assignments = [*_checked, *(path.stem for path in VISIBLE.glob("*.json"))]
     checks = {known: wanted for assignment in assignments for known, wanted in checks_for(assignment).items()}
     if name not in checks:

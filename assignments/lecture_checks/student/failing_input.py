@@ -26,11 +26,11 @@ def failing_input(name: str) -> Arguments:
         raise ValueError(f"{name} is no function, so it has no input.")
     ask = asking(check, sys._getframe(1).f_globals)
     for case in sorted([*check.examples, *check.cases], key=_size):
-        trial = JudgedCase.of(case, ask(case.call))
-        if trial.outcome.unanswered:
-            raise ValueError(trial.outcome.unanswered)
-        if not trial.passed:
-            return _report_arguments(name, trial)
+        judged = JudgedCase.of(case, ask(case.call))
+        if judged.outcome.unanswered:
+            raise ValueError(judged.outcome.unanswered)
+        if not judged.passed:
+            return _report_arguments(name, judged)
     raise ValueError(f"{name} passes every case, so there is no failing input.")
 
 
@@ -43,11 +43,11 @@ def _entries(value: Any) -> int:
     return sum(map(_entries, value)) if isinstance(value, (list, tuple)) else int(np.size(value))
 
 
-def _report_arguments(name: str, trial: JudgedCase) -> Arguments:
-    call = copy.deepcopy(trial.case.call)
+def _report_arguments(name: str, judged: JudgedCase) -> Arguments:
+    call = copy.deepcopy(judged.case.call)
     arguments = Arguments([*(call.each or [])[:1], *(call.args or [])])
     arguments.rows = call.predict
-    print(f"{trial.case.title}: {trial.wrong}")
+    print(f"{judged.case.title}: {judged.wrong}")
     if call.meanwhile is not None:
         print(f"To see that, fit {name}(*args), then another model, and ask the first to predict(args.rows).")
     elif call.predict is not None:

@@ -6,7 +6,8 @@ Nothing that a kernel says once it has seen the master's code is shown to anybod
 from collections.abc import Iterator
 from contextlib import suppress
 
-from lecture_checks.judge.verdict import Verdict, diagnose, judge
+from lecture_checks.hints.diagnosis import diagnose
+from lecture_checks.judge.verdict import Verdict, judge
 
 from ...sandbox.host.session import Session
 from ...sandbox.host.stops import Stopped
@@ -85,5 +86,5 @@ def second_chances(checker: Checker) -> list[SecondChance]:
 
 def _breaks_only_with_masters(own: Verdict, with_masters: Verdict) -> bool:
     """The student's version may take another argument, or return another form."""
-    pairs = zip(own.trials, with_masters.trials)
+    pairs = zip(own.judged_cases, with_masters.judged_cases)
     return any(theirs.outcome.error and not mine.outcome.no_value for mine, theirs in pairs)

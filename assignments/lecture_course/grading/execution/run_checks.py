@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from lecture_checks.cases import Call, Check
 from lecture_checks.exception_info import Raised
-from lecture_checks.judge.verdict import Verdict, diagnose, judge
+from lecture_checks.hints.diagnosis import diagnose
+from lecture_checks.judge.verdict import Verdict, judge
 from lecture_checks.outcome import Outcome
 
 from ...sandbox.host.session import Session
@@ -138,7 +139,7 @@ def _with_first_answers(first: Tried, later: Tried) -> Tried:
 
 
 def _rank(verdict: Verdict) -> tuple[float, int]:
-    return verdict.share, sum(not trial.outcome.unanswered for trial in verdict.trials)
+    return verdict.share, sum(not judged.outcome.unanswered for judged in verdict.judged_cases)
 
 
 def call_answer(session: Session, check: Check, call: Call) -> Outcome:

@@ -102,7 +102,7 @@ def _checks_cause(rebuilt: Rebuilt, tried: Tried, share_at_home: float, lost: Lo
         cause = _outside_cause(rebuilt, outcome.raised, lost)
         if cause:
             return cause
-    if any(RULE_RAISED in trial.seen for trial in tried.verdict.trials):
+    if any(RULE_RAISED in judged.seen for judged in tried.verdict.judged_cases):
         return Failure(Cause.RULE_RAISED)
     no_value = [outcome.no_value for outcome in tried.outcomes if outcome.no_value]
     if no_value and share_at_home == 1:
