@@ -4,7 +4,7 @@ import random
 from dataclasses import asdict
 
 from lecture_course.pages.marking.page import SCRIPTS
-from lecture_course.store.gradebook import Count, RubricItem
+from lecture_course.store.gradebook import RubricItem, RubricTotal
 
 WORTHS = [-3, -1, -0.7, -1 / 3, -0.1, 0, 0, 0.1, 0.2, 1 / 3, 1, 2.5]
 
@@ -26,7 +26,7 @@ def test_python_and_the_page_score_any_rubric_alike(page):
         ticked, points = rng.sample(rubric, rng.randint(1, len(rubric))), rng.choice([0, 0.3, 1, 4])
         question = {"points": points, "rubric": [asdict(item) for item in rubric]}
         cases.append([question, {"items": [item.id for item in ticked], "score": None}])
-        count = Count.of(ticked, rubric)
+        count = RubricTotal.of(ticked, rubric)
         wanted.append([count.score(points), asdict(count) | {"score": count.score(points)}])
     load_script(page)
     assert page.evaluate("cases => cases.map((one) => [scoreOf(...one), countOf(...one)])", cases) == wanted

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lecture_course import CourseError
 from lecture_course.commands.export import _write_import_files
-from lecture_course.intake.attempts.times import Unknown, listed_extensions, read_times, unread_extensions
+from lecture_course.intake.attempts.times import UnknownTimeReason, listed_extensions, read_times, unread_extensions
 from lecture_course.intake.lms import SYSTEMS
 from lecture_course.intake.lms.base import Hold
 from lecture_course.intake.lms.columns import listed_excusals
@@ -311,7 +311,7 @@ def test_an_extension_that_cannot_be_read_is_a_doubt(class_of, date):
     work = class_of(worksheet(f"Submitted for grading - Extension granted until: {date}"))
     assert listed_extensions(work.index, work.roster, DENVER) == {}
     (doubt,) = unread_extensions(work.index, work.roster, DENVER).values()
-    assert doubt.why is Unknown.EXTENSION and date in doubt.text
+    assert doubt.why is UnknownTimeReason.EXTENSION and date in doubt.text
 
 
 @confined

@@ -1,10 +1,10 @@
 """Fill the gradebook that the fixture of that name gives."""
 
-from lecture_course.store.gradebook import Answer, Scored
+from lecture_course.store.gradebook import AnswerDigests, AutoScore
 
 CHECK, ESSAY = ("hw", "check"), ("hw", "essay")
 
 
 def record(book, student, score=20):
-    answer = Answer(f"of {student}", "")
-    book.record("hw", student, None, {CHECK: Scored(answer, score), ESSAY: Scored(answer, awaits=True)})
+    answer = AnswerDigests(f"of {student}", "")
+    book.record("hw", student, None, {CHECK: AutoScore(answer, score), ESSAY: AutoScore(answer, awaits=True)})

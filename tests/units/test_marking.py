@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from lecture_checks.notebook.cells import Cell
 from lecture_course.assignment.rubric import split_rubric
 from lecture_course.marks.answer_groups import appearance_of, group_alike
-from lecture_course.marks.marker_shares import divide, load
-from lecture_course.store.gradebook.rubrics import Count, RubricItem, with_masters_items
+from lecture_course.marks.marker_shares import divide, workload
+from lecture_course.store.gradebook.rubrics import RubricItem, RubricTotal, with_masters_items
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_prose_rubric_stays_with_the_model_answer(text):
 )
 def test_a_rubric_of_deductions_counts_down_and_no_score_is_impossible(rubric, ticked, score):
     items = [RubricItem("", "", points, in_master) for points, in_master in rubric]
-    assert Count.of([items[at] for at in ticked], items).score(2) == score
+    assert RubricTotal.of([items[at] for at in ticked], items).score(2) == score
 
 
 def test_a_masters_edit_keeps_what_markers_have_ticked_added_and_changed():
@@ -124,4 +124,4 @@ def test_each_answer_goes_to_one_marker_and_nobody_gets_much_more_than_their_sha
     shares = divide(sizes, markers)
     given_out = sorted((question, k) for share in shares for question, span in share.items() for k in span)
     assert given_out == [(question, k) for question, size in enumerate(sizes) for k in range(size)]
-    assert len(shares) == markers and max(map(load, shares)) <= 1.15 * sum(sizes) / markers + 1
+    assert len(shares) == markers and max(map(workload, shares)) <= 1.15 * sum(sizes) / markers + 1

@@ -6,7 +6,7 @@ import pytest
 from nbgrader import api
 from nbgrader.plugins import CsvExportPlugin
 
-from lecture_course.store.gradebook import Counted
+from lecture_course.store.gradebook import CountedMarks
 
 from .gradebooks import record
 
@@ -31,14 +31,14 @@ def to_mark(stock):
 def test_a_partner_follows_the_formgraders_marks_and_a_change_of_group(gradebook, stock):
     record(gradebook, "ann")
     record(gradebook, "cy", 10)
-    gradebook.show_marks("hw", {"ann": Counted("ann", 20), "bo": Counted("ann", 20)})
+    gradebook.show_marks("hw", {"ann": CountedMarks("ann", 20), "bo": CountedMarks("ann", 20)})
     assert to_mark(stock) == {"ann", "cy"}
     stock.find_grade("essay", "hw", "hw", "ann").manual_score = 4
     stock.db.commit()
     assert exported(gradebook, stock) == {"ann": 24, "bo": 24, "cy": 10}
     assert "bo" not in gradebook.marks("hw") | gradebook.comments("hw")
 
-    gradebook.show_marks("hw", {"bo": Counted("cy", 10)})
+    gradebook.show_marks("hw", {"bo": CountedMarks("cy", 10)})
     assert exported(gradebook, stock)["bo"] == 10
     gradebook.show_marks("hw", {})
     assert exported(gradebook, stock) == {"ann": 24, "bo": 0, "cy": 10}
@@ -49,10 +49,10 @@ def test_an_upload_that_does_not_count_is_not_asked_for_and_keeps_its_scores(gra
     record(gradebook, "ann")
     record(gradebook, "bo", 5)
     own = gradebook.marks("hw")
-    gradebook.show_marks("hw", {"ann": Counted("ann", 20), "bo": Counted("ann", 20)})
+    gradebook.show_marks("hw", {"ann": CountedMarks("ann", 20), "bo": CountedMarks("ann", 20)})
     assert exported(gradebook, stock) == {"ann": 20, "bo": 20} and to_mark(stock) == {"ann"}
     assert gradebook.marks("hw") == own
-    gradebook.show_marks("hw", {"ann": Counted("ann", 20), "bo": Counted("bo", 5)})
+    gradebook.show_marks("hw", {"ann": CountedMarks("ann", 20), "bo": CountedMarks("bo", 5)})
     assert exported(gradebook, stock) == {"ann": 20, "bo": 5} and to_mark(stock) == {"ann", "bo"}
 
 
@@ -60,7 +60,9 @@ def test_penalties_and_overrides_are_each_students_own_and_nbgraders_penalty_com
     record(gradebook, "ann")
     stock.find_submission_notebook("hw", "hw", "ann").late_submission_penalty = 3
     stock.db.commit()
-    gradebook.show_marks("hw", {"ann": Counted("ann", 23), "bo": Counted("ann", 14), "cy": Counted("", 12)})
+    gradebook.show_marks(
+        "hw", {"ann": CountedMarks("ann", 23), "bo": CountedMarks("ann", 14), "cy": CountedMarks("", 12)}
+    )
     assert exported(gradebook, stock) == {"ann": 23, "bo": 14, "cy": 12}
     gradebook.show_marks("hw", {})
     assert exported(gradebook, stock) == {"ann": 17, "bo": 0, "cy": 0}
@@ -69,7 +71,7 @@ def test_penalties_and_overrides_are_each_students_own_and_nbgraders_penalty_com
 @pytest.mark.parametrize("grader", ["lecture", "nbgrader"])
 def test_a_partners_own_later_work_replaces_the_copy(gradebook, stock, grader):
     record(gradebook, "ann")
-    gradebook.show_marks("hw", {"bo": Counted("ann", 20)})
+    gradebook.show_marks("hw", {"bo": CountedMarks("ann", 20)})
     if grader == "lecture":
         record(gradebook, "bo", 7)
     else:  # as its SaveAutoGrades does

@@ -26,9 +26,9 @@ WITH_BONUS = DEDUCTIONS | {"median": 0.5}
 def follow(gradebook, master, points=4):
     """What every command does on opening the course."""
     gradebook.follow_hand_marks("hw", {"ann": "ann"}, None)
-    with gradebook.desk("hw", {CHECK: 20, ESSAY: points}) as desk:
-        desk.take_masters({ESSAY: [RubricItem(text, text, worth, worth) for text, worth in master.items()]})
-        desk.rescore()
+    with gradebook.marking_transaction("hw", {CHECK: 20, ESSAY: points}) as marking:
+        marking.take_masters({ESSAY: [RubricItem(text, text, worth, worth) for text, worth in master.items()]})
+        marking.rescore()
     return essay(gradebook)
 
 

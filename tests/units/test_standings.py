@@ -5,8 +5,8 @@ import pytest
 
 from lecture_course.grading.facts import Cause, Doubt, Failure
 from lecture_course.grading.result import Result, Stamp, scores_digest
-from lecture_course.intake.attempts.times import Unknown, UnknownTime
-from lecture_course.intake.attempts.unplaced import Unplaced, Why
+from lecture_course.intake.attempts.times import UnknownTime, UnknownTimeReason
+from lecture_course.intake.attempts.unplaced import Unplaced, UnplacedReason
 from lecture_course.marks.course_grade import GradingScheme, has_been_set
 from lecture_course.marks.decisions import Decisions
 from lecture_course.marks.groups import Groups
@@ -82,7 +82,7 @@ def test_a_mark_is_final_only_while_all_that_it_rests_on_stands(changes, expecte
 
 
 def test_an_upload_that_may_be_somebodys_latest_holds_back_their_whole_group():
-    unplaced = [Unplaced(Why.AMBIGUOUS, ["bo", "cy"])]
+    unplaced = [Unplaced(UnplacedReason.AMBIGUOUS, ["bo", "cy"])]
     assert set(outcome(unsettled={"bo": unplaced, "cy": unplaced})) == {(Status.ATTENTION, None)}
 
 
@@ -125,6 +125,6 @@ def test_each_member_spends_their_own_slip_days_and_an_unknown_balance_is_a_doub
 
 
 def test_a_partners_copy_that_came_on_time_settles_an_unknown_time():
-    unknown, authors = {"ann": UnknownTime(Unknown.LATE)}, {"ann": "ann", "bo": "ann"}
+    unknown, authors = {"ann": UnknownTime(UnknownTimeReason.LATE)}, {"ann": "ann", "bo": "ann"}
     assert outcome(groups=Groups(authors), unknown_times=unknown)[:2] == [(Status.ATTENTION, None)] * 2
     assert outcome(groups=Groups(authors, copies={"ann": ["ann", "bo"]}), unknown_times=unknown)[0][1] == 10

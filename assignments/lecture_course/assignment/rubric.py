@@ -57,6 +57,6 @@ def follow_rubrics(course: Course, master: Master) -> None:
     """Bring the gradebook's rubrics up to date with the master's, and the scores with the rubrics."""
     models = model_answers(course, master)
     masters = {key: split_rubric(models[key])[1] for key in master.graded_cells if key in models}
-    with course.gradebook.desk(master.name, master.cell_points) as desk:
-        desk.take_masters(masters)
-        desk.rescore()
+    with course.gradebook.marking_transaction(master.name, master.cell_points) as marking:
+        marking.take_masters(masters)
+        marking.rescore()

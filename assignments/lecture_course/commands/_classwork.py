@@ -1,4 +1,4 @@
-"""The steps before and after any command that reports marks."""
+"""Carry out the steps before and after any command that reports marks."""
 
 from ..assignment.master import Master
 from ..assignment.rubric import follow_rubrics
@@ -39,7 +39,7 @@ def prepare_each(course: Course, assignments: list[str]) -> list[Classwork]:
 
 
 def _spending_slip_days(course: Course) -> list[str]:
-    """The assignments on which they can be spent, in order."""
+    """Return the assignments on which slip days can be spent, in order."""
     if not course.settings.slip_days:
         return []
     dates = {name: due_date(course, name) for name in course.assignments()}

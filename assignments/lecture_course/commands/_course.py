@@ -1,4 +1,4 @@
-"""How a command gets the course that it is run in."""
+"""Find, lock and open the course that a command is run in."""
 
 import functools
 import sys

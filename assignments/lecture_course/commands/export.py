@@ -104,7 +104,7 @@ def _plain(course: Course, assignments: list[Classwork], with_course_grade: bool
 
 
 def _write_import_files(course: Course, system: System, written: list[ImportFile], output: Path) -> Sheet:
-    """Returns the export that they fill in."""
+    """Write the LMS's import files, and return the gradebook export that they fill in."""
     first, *others = written
     by_path = {output: first}
     for file in others:
@@ -171,7 +171,10 @@ def _bundle_by_student(classwork: Classwork, path: Path, students: list[str]) ->
 
 
 def _bundle_for_upload(classwork: Classwork, stem: Path, system: System, sheet: Sheet) -> None:
-    """What the system's bulk upload cannot deliver goes in a zip of its own."""
+    """Zip the feedback for the LMS's bulk upload.
+
+    What the system's bulk upload cannot deliver goes in a zip of its own.
+    """
     attempts = classwork.index.counting(classwork.records.decisions.attempts)
     returns = {student: attempt.return_as for student, attempt in attempts.items() if attempt.return_as}
     members, by_hand = [], []

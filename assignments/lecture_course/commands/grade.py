@@ -14,6 +14,7 @@ from ..marks.records import Records
 from ..marks.standings import is_current
 from ..pages import wording
 from ..pages.report import report_path
+from ..pages.wording.causes import CAUSES
 from ..store.course import Course
 from ._classwork import prepare_classwork, publish, update_hand_marks
 from ._course import in_course
@@ -40,7 +41,7 @@ def grade(course: Course, assignment: str, student: str | None, trusted: bool) -
 
 
 def _queue(classwork: Classwork, student: str | None) -> list[str]:
-    """The authors whose submissions are to be run."""
+    """Return the authors whose submissions are to be run."""
     records, author_of = classwork.records, classwork.records.groups.author
     if student:
         return [author_of[one_of(classwork.roster.find(student) or student, author_of, "submission from")]]
@@ -54,7 +55,9 @@ def _needs_grading(records: Records, author: str) -> bool:
     pending = {f"{mark.notebook}/{mark.cell}" for mark in records.marks.get(author, []) if mark.pending}
     if any(repair.subject in pending and repair.may_pass_by_itself for repair in result.repairs):
         return True
-    return any(doubt.may_pass_by_itself for doubt in open_doubts(result, records.marks.get(author, [])))
+    return any(
+        CAUSES[doubt.failure.cause].may_pass_by_itself for doubt in open_doubts(result, records.marks.get(author, []))
+    )
 
 
 def run_queue(classwork: Classwork, queue: list[str], trusted: bool) -> None:

@@ -13,8 +13,8 @@ import click
 
 from .. import CourseError, some
 from ..intake.saved_marks import SavedMark, merge_marks, read_marks_file
-from ..marks.load import Classwork
-from ..marks.marker_shares import divide, load
+from ..marks.marker_shares import divide, workload
+from ..marks.workload import Classwork
 from ..pages import wording
 from ..pages.marking.page import shared_page
 from ..pages.marking.queue import markable, questions_to_mark
@@ -60,7 +60,7 @@ def _insist_on_grading(classwork: Classwork) -> None:
 
 
 def _serve(root: Path, assignment: str) -> None:
-    """The course is locked only while the page loads, so other commands can run meanwhile."""
+    """Serve the marking page. The course is locked only while the page loads, so other commands can run meanwhile."""
 
     def reopen() -> Classwork:
         with held(root, suggest_upgrade=False) as course:
@@ -103,7 +103,7 @@ def _share(classwork: Classwork, markers: list[str]) -> None:
         files.write(classwork.course.root / path, shared_page(classwork, questions, share, marker))
         size = (classwork.course.root / path).stat().st_size / MB
         titles = some(questions[at].title for at in sorted(share)) or "nothing"
-        print(f"{path} ({size:.1f} MB): {load(share)} to mark, in {titles}")
+        print(f"{path} ({size:.1f} MB): {workload(share)} to mark, in {titles}")
     print("These hold model answers and students' work: send each to its marker alone.")
     print(f"When they send back their saved marks: lecture mark {classwork.name} --merge FILE...")
 

@@ -36,7 +36,10 @@ def upgrade(assignments: tuple[str, ...], dry_run: bool) -> None:
 
 
 def _carry_out(course: Course, installed: Installed, parts: list[Part]) -> None:
-    """The copies come first and the record last, so a repeat finishes what was interrupted."""
+    """Write the upgraded files.
+
+    The copies come first and the record last, so a repeat finishes what was interrupted.
+    """
     shipped = shipped_files()
     replaced = sorted({path for part in parts if part.can_be_upgraded for path in part.improved})
     existing = [path for path in replaced if place_of(course, path).is_file()]

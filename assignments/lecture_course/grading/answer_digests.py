@@ -7,7 +7,7 @@ from lecture_checks.notebook.cells import Cell
 
 from ..assignment.master import Template
 from ..store import files
-from ..store.gradebook import Answer
+from ..store.gradebook import AnswerDigests
 from .display.outputs import INCIDENTAL, Output, is_picture
 from .display.sanitise import ELSEWHERE, as_typed
 from .scoring.saved_run import without_other_outputs
@@ -15,7 +15,7 @@ from .scoring.saved_run import without_other_outputs
 PICTURE = re.compile(r"!\[[^]]*\]\([^)]*\)|<img[^>]*>")
 
 
-def answers_in(template: Template, cells: list[Cell], attached: str = "") -> dict[str, Answer]:
+def answers_in(template: Template, cells: list[Cell], attached: str = "") -> dict[str, AnswerDigests]:
     """By cell, from a stored notebook. ``attached`` is a digest of files that may hold any of the answers."""
     own = _own_cells(template, cells)
     all_code = files.digest(*(cell.source.strip() for cell in own if cell.is_code))
@@ -32,7 +32,7 @@ def answers_in(template: Template, cells: list[Cell], attached: str = "") -> dic
             exact += [other.source for other in own]
         exact += [_shown(output) or _picture(output) for output in outputs]
         rough += [_shown(output, "text/plain") or all_code for output in outputs]
-        answers[cell.label] = Answer(files.digest(*exact), files.digest("rough", *rough))
+        answers[cell.label] = AnswerDigests(files.digest(*exact), files.digest("rough", *rough))
     return answers
 
 

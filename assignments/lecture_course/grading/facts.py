@@ -1,10 +1,12 @@
-"""What can happen to a submission, as values. `pages/wording.py` puts them into English."""
+"""What can happen to a submission, as values. `pages/wording/` puts them into English."""
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
 
 class Cause(StrEnum):
+    """Why work has no mark, or a test is in doubt. Each has one entry in `pages/wording/causes.py`."""
+
     # Code was stopped. These are the sandbox's reasons.
     TIME = auto()
     MEMORY = auto()
@@ -59,13 +61,6 @@ class Doubt:
     notebook: str
     cell: str
     failure: Failure
-
-    @property
-    def may_pass_by_itself(self) -> bool:
-        """A package may since have been installed, or the disk cleared. A limit is passed again until it is raised."""
-        limits = (Cause.TIME, Cause.MEMORY, Cause.DISK, Cause.OUTPUT)
-        in_the_work = (Cause.OTHER_VERSION, Cause.UNLIKE_MASTERS, Cause.TWO_ANSWERS)
-        return self.failure.cause not in (*limits, *in_the_work, Cause.RULE_RAISED, Cause.UNASKED_NAME)
 
 
 class Kind(StrEnum):

@@ -16,7 +16,7 @@ from lecture_checks.notebook.edits import addition_to
 from ..assignment.master import Master
 from ..store import files
 from ..store.course import Course
-from ..store.gradebook import Answer, CellKey, Scored
+from ..store.gradebook import AnswerDigests, AutoScore, CellKey
 from ..store.records import read_record, write_record
 from .answer_digests import answers_in
 from .display import notes
@@ -75,7 +75,7 @@ def _add_findings(result: Result, notebook: GradedNotebook) -> None:
             result.help = declared.source[:LONGEST_HELP] if declared else ""
 
 
-def _scored(notebook: GradedNotebook, loose_files: str) -> dict[str, Scored]:
+def _scored(notebook: GradedNotebook, loose_files: str) -> dict[str, AutoScore]:
     answers = answers_in(notebook.template, cells_of(notebook.stored), loose_files)
     found = {}
     for step in notebook.rebuilt.steps:
@@ -83,7 +83,7 @@ def _scored(notebook: GradedNotebook, loose_files: str) -> dict[str, Scored]:
         if label in answers:
             score = notebook.scores.get(label)
             awaits = step.cell.is_graded and (score is None or label in notebook.doubts)
-            found[label] = Scored(answers[label], score, awaits, is_blank=step.cell.is_answer and not step.answered)
+            found[label] = AutoScore(answers[label], score, awaits, is_blank=step.cell.is_answer and not step.answered)
     return found
 
 
@@ -105,7 +105,7 @@ def follow_hand_marks(course: Course, master: Master, author_of: dict[str, str])
     """Note what markers have done, and bring each mark to its answer, wherever in the group that now is."""
 
     @cache
-    def earlier_answers(student: str, notebook: str) -> dict[str, Answer]:
+    def earlier_answers(student: str, notebook: str) -> dict[str, AnswerDigests]:
         path = course.autograded / student / master.name / f"{notebook}.ipynb"
         try:
             stored = json.loads(path.read_bytes())
@@ -115,8 +115,8 @@ def follow_hand_marks(course: Course, master: Master, author_of: dict[str, str])
             return {}
         return answers_in(next(t for t in master.templates if t.name == notebook), cells_of(stored))
 
-    def earlier_answer(student: str, key: CellKey) -> Answer:
+    def earlier_answer(student: str, key: CellKey) -> AnswerDigests:
         answer = earlier_answers(student, key[0]).get(key[1])
-        return Answer("", answer.rough if answer else f"unknown {student}")
+        return AnswerDigests("", answer.rough if answer else f"unknown {student}")
 
     course.gradebook.follow_hand_marks(master.name, author_of, earlier_answer)

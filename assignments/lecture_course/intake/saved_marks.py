@@ -14,7 +14,7 @@ from pydantic import Field, StringConstraints
 
 from .. import CourseError
 from ..assignment.master import Master
-from ..store.gradebook import CellKey, Count, Desk, Gradebook, Hand, Row, RubricItem
+from ..store.gradebook import CellKey, CellRow, Gradebook, HandMark, MarkingTransaction, RubricItem, RubricTotal
 from ..store.records import typed
 from ..store.settings import MB
 
@@ -35,7 +35,7 @@ class GivenMark:
     comment: Words = ""
 
     @classmethod
-    def of(cls, hand: Hand) -> "GivenMark":
+    def of(cls, hand: HandMark) -> "GivenMark":
         """Return a stored hand mark as the page shows it. A reopened one counts as not marked."""
         comment = "" if hand.old_comment else hand.comment or ""
         if hand.reopened or hand.score is None:
@@ -160,25 +160,25 @@ def merge_marks(
     authors = {author_of.get(mark.student) or "" for saved in saves for mark in saved.marks}
     is_small = len(authors) <= FEW_STUDENTS and not any(saved.items for saved in saves)
     report = MergeReport()
-    with gradebook.desk(master.name, master.cell_points, authors if is_small else None) as desk:
+    with gradebook.marking_transaction(master.name, master.cell_points, authors if is_small else None) as marking:
         by_item = defaultdict(list)
         by_answer = defaultdict(list)
         for saved in saves:
             for item in saved.items:
                 by_item[item.notebook, item.cell, item.id].append((saved.marker, item))
         for rivals in by_item.values():
-            _take_item(desk, _latest_of_each(rivals), report)
+            _take_item(marking, _latest_of_each(rivals), report)
         for saved in saves:
             for mark in saved.marks:
-                row = desk.rows.get((author_of.get(mark.student) or "", (mark.notebook, mark.cell)))
-                why = _objection(desk, mark, row, is_graded=author_of.get(mark.student, "") is not None)
+                row = marking.rows.get((author_of.get(mark.student) or "", (mark.notebook, mark.cell)))
+                why = _objection(marking, mark, row, is_graded=author_of.get(mark.student, "") is not None)
                 if why:
                     report.refused.append(Refused(why, saved.marker, mark))
                 elif row:
                     by_answer[row.student, row.key].append((saved.marker, mark))
         for place, marks in by_answer.items():
-            _take_mark(desk, desk.rows[place], _latest_of_each(marks), report, is_live)
-        report.reopened = desk.rescore()
+            _take_mark(marking, marking.rows[place], _latest_of_each(marks), report, is_live)
+        report.reopened = marking.rescore()
     return report
 
 
@@ -187,21 +187,23 @@ def _latest_of_each(entries: list[tuple[str, E]]) -> dict[str, E]:
     return dict(sorted(entries, key=lambda entry: entry[1].at))
 
 
-def _objection(desk: Desk, mark: SavedMark, row: Row | None, is_graded: bool) -> Refusal | None:
+def _objection(marking: MarkingTransaction, mark: SavedMark, row: CellRow | None, is_graded: bool) -> Refusal | None:
     if not is_graded:
         return Refusal.UNGRADED
     if row is None or row.answer is None or row.grade_id is None:
         return Refusal.GONE
     if row.answer.exact != mark.answer:
         return Refusal.CHANGED
-    if not mark.given.items <= {item.id for item in desk.rubrics[row.key]}:
+    if not mark.given.items <= {item.id for item in marking.rubrics[row.key]}:
         return Refusal.GONE
-    if mark.given.score is not None and not 0 <= mark.given.score <= desk.points[row.key]:
+    if mark.given.score is not None and not 0 <= mark.given.score <= marking.points[row.key]:
         return Refusal.IMPOSSIBLE
     return None
 
 
-def _take_mark(desk: Desk, row: Row, marks: dict[str, SavedMark], report: MergeReport, is_live: bool) -> None:
+def _take_mark(
+    marking: MarkingTransaction, row: CellRow, marks: dict[str, SavedMark], report: MergeReport, is_live: bool
+) -> None:
     """Apply the markers' marks for one answer, unless they conflict.
 
     A marker may correct their own mark. Nobody's mark replaces another's that they have not seen.
@@ -217,37 +219,39 @@ def _take_mark(desk: Desk, row: Row, marks: dict[str, SavedMark], report: MergeR
         others = [other for other in marks if marks[other].given != mark.given]
         may_replace = (marker == hand.marker and not is_live) or (mark.before == now and hand.at <= mark.at)
         if others:
-            rivals_score = desk.score_of(row.key, _as_hand(marks[others[0]], others[0]))
+            rivals_score = marking.score_of(row.key, _as_hand(marks[others[0]], others[0]))
             report.refused.append(Refused(Refusal.CONFLICT, marker, mark, others[0], rivals_score))
         elif not may_replace:
             report.refused.append(Refused(Refusal.CONFLICT, marker, mark, hand.marker, hand.score))
         elif GivenMark.of(row.hand) != mark.given:
-            desk.give(row, replace(_as_hand(mark, marker), extra=None if hand.reopened else hand.extra))
+            marking.give(row, replace(_as_hand(mark, marker), extra=None if hand.reopened else hand.extra))
             if row.hand.reopened:
                 report.refused.append(Refused(Refusal.RECOUNTED, marker, mark))
             else:
                 report.applied[marker] += 1
 
 
-def _as_hand(mark: SavedMark, marker: str) -> Hand:
+def _as_hand(mark: SavedMark, marker: str) -> HandMark:
     given = mark.given
     items, is_typed = tuple(sorted(given.items)), given.score is not None
-    hand = Hand(given.score, comment=given.comment or None, items=items, is_typed=is_typed, marker=marker, at=mark.at)
+    hand = HandMark(
+        given.score, comment=given.comment or None, items=items, is_typed=is_typed, marker=marker, at=mark.at
+    )
     if mark.shown and items and not is_typed:
-        return replace(hand, score=mark.shown.score, count=Count(mark.shown.is_down, mark.shown.total))
+        return replace(hand, score=mark.shown.score, count=RubricTotal(mark.shown.is_down, mark.shown.total))
     return hand
 
 
-def _take_item(desk: Desk, changes: dict[str, RubricEdit], report: MergeReport) -> None:
+def _take_item(marking: MarkingTransaction, changes: dict[str, RubricEdit], report: MergeReport) -> None:
     for marker, change in changes.items():
         key: CellKey = change.notebook, change.cell
-        item = next((item for item in desk.rubrics[key] if item.id == change.id), None)
+        item = next((item for item in marking.rubrics[key] if item.id == change.id), None)
         if item and (item.points == change.points or (marker == item.marker and change.at <= item.at)):
             continue
         others = [other for other in changes if changes[other].points != change.points]
-        if key not in desk.points:
+        if key not in marking.points:
             report.refused.append(Refused(Refusal.GONE, marker, change))
-        elif abs(change.points) > desk.points[key]:
+        elif abs(change.points) > marking.points[key]:
             report.refused.append(Refused(Refusal.IMPOSSIBLE, marker, change))
         elif others:
             report.refused.append(Refused(Refusal.CONFLICT, marker, change, others[0], changes[others[0]].points))
@@ -255,7 +259,7 @@ def _take_item(desk: Desk, changes: dict[str, RubricEdit], report: MergeReport) 
             report.refused.append(Refused(Refusal.CONFLICT, marker, change, item.marker, item.points))
         else:
             known = item or RubricItem(change.id, change.text, change.points)
-            desk.put_item(
+            marking.put_item(
                 key, replace(known, points=change.points, is_waived=change.is_waived, marker=marker, at=change.at)
             )
             report.items += 1

@@ -10,7 +10,7 @@ from ..grading.facts import Doubt
 from ..grading.result import Result
 from ..store.gradebook import Mark
 from .lateness import EarlyExtension, UnknownSlipDays
-from .records import ROUNDING, Concern, HandedIn, Impossible, PassedOver, Records, Standing, Status, Withdrawn
+from .records import ROUNDING, Concern, HandedIn, ImpossibleMark, PassedOver, Records, Standing, Status, Withdrawn
 
 
 def account_for(records: Records, standings: dict[str, Standing]) -> None:
@@ -79,17 +79,17 @@ def open_doubts(result: Result, marks: list[Mark]) -> list[Doubt]:
     return [doubt for doubt in result.doubts if (doubt.notebook, doubt.cell) not in settled]
 
 
-def _hand_marks(records: Records, standing: Standing) -> list[Impossible]:
+def _hand_marks(records: Records, standing: Standing) -> list[ImpossibleMark]:
     """Return each score, or total, that the work could not have earned."""
     found = []
     given = [mark for mark in standing.marks if not mark.pending]
     for mark in given:
         points = records.points[mark.notebook, mark.cell]
         if mark.score is not None and (mark.score < 0 or mark.score - mark.extra > points + ROUNDING):
-            found.append(Impossible(mark.cell, mark.score, points))
+            found.append(ImpossibleMark(mark.cell, mark.score, points))
     total, points = sum(mark.score or 0 for mark in given), sum(records.points.values())
     if not found and total > points * (1 + records.extra_credit_percent / 100) + ROUNDING:
-        found.append(Impossible("", total, points))
+        found.append(ImpossibleMark("", total, points))
     return found
 
 

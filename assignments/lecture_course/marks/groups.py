@@ -11,7 +11,7 @@ from ..intake.students.search import PeopleFinder
 Members = frozenset[str]
 
 
-class Trouble(StrEnum):
+class GroupProblem(StrEnum):
     """Why a group cannot be formed without the instructor."""
 
     TOO_MANY = auto()
@@ -24,7 +24,7 @@ class Trouble(StrEnum):
 class GroupDoubt:
     """A group that the instructor must settle, with the notebooks that disagree about it."""
 
-    trouble: Trouble
+    trouble: GroupProblem
     authors: tuple[str, ...]  # whose notebooks say so
     listed: tuple[str, ...] = ()  # the members
     rivals: tuple[str, ...] = ()  # whose notebooks say otherwise
@@ -91,9 +91,9 @@ def form_groups(
         last = max(known_times.values(), default=None)
         latest = [author for author in authors if known_times.get(author, last) == last]
         if len(members) > largest:
-            _doubt(groups, members, Trouble.TOO_MANY, authors)
+            _doubt(groups, members, GroupProblem.TOO_MANY, authors)
         elif rivals:
-            _doubt(groups, members, Trouble.CONFLICT, authors, rivals)
+            _doubt(groups, members, GroupProblem.CONFLICT, authors, rivals)
         elif len({claims[author].version for author in authors}) == 1:
             author = next((author for author in authors if author in graded_before), authors[0])
             groups.author |= dict.fromkeys(members, author)
@@ -102,7 +102,7 @@ def form_groups(
         elif len(latest) == 1:
             groups.author |= dict.fromkeys(members, latest[0])
         else:
-            _doubt(groups, members, Trouble.TWO_VERSIONS, authors)
+            _doubt(groups, members, GroupProblem.TWO_VERSIONS, authors)
 
     _follow_decided(groups, decided, set(claims))
     return groups
@@ -115,13 +115,13 @@ def _follow_decided(groups: Groups, decided: list[list[str]], with_work: set[str
         handed_in = [member for member in group if member in with_work]
         for member in group:
             if times_listed[member] > 1:
-                groups.doubts[member] = GroupDoubt(Trouble.DECIDED_TWICE, (member,))
+                groups.doubts[member] = GroupDoubt(GroupProblem.DECIDED_TWICE, (member,))
             elif handed_in:
                 groups.author[member] = handed_in[0]
 
 
 def _doubt(
-    groups: Groups, members: Members, trouble: Trouble, authors: list[str], rivals: list[str] | None = None
+    groups: Groups, members: Members, trouble: GroupProblem, authors: list[str], rivals: list[str] | None = None
 ) -> None:
     doubt = GroupDoubt(trouble, tuple(authors), tuple(sorted(members)), tuple(rivals or ()))
     for member in members:

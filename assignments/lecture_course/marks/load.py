@@ -13,8 +13,8 @@ from ..grading.submission.find import fingerprint
 from ..grading.submission.timestamps import read_timestamp
 from ..intake.attempts.index import Attempt, Index
 from ..intake.attempts.times import (
-    Unknown,
     UnknownTime,
+    UnknownTimeReason,
     is_told_of_earlier,
     listed_extensions,
     listed_times,
@@ -217,7 +217,7 @@ def _collected_time(
         listed_now = listed.get(student, "") if attempt is index.latest(student) else attempt.listed
     time = time_of(attempt, listed_now, course.settings)
     if isinstance(time, datetime) and is_told_of_earlier(attempt, index.attempts[student], bool(due and time <= due)):
-        return UnknownTime(Unknown.EARLIER_UPLOAD)
+        return UnknownTime(UnknownTimeReason.EARLIER_UPLOAD)
     return time
 
 

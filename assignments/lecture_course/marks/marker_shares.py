@@ -9,7 +9,7 @@ def divide(sizes: list[int], markers: int) -> list[Share]:
     """Return each marker's share of the marking. ``sizes`` holds the number of groups to mark in each question."""
     even = sum(sizes) / markers
     whole = _by_whole_questions(sizes, markers)
-    if max(map(load, whole)) <= even * (1 + EVEN_ENOUGH):
+    if max(map(workload, whole)) <= even * (1 + EVEN_ENOUGH):
         return whole
 
     starts = [sum(sizes[:question]) for question in range(len(sizes) + 1)]
@@ -21,7 +21,7 @@ def divide(sizes: list[int], markers: int) -> list[Share]:
     return shares
 
 
-def load(share: Share) -> int:
+def workload(share: Share) -> int:
     """Return how many groups of answers a share holds."""
     return sum(map(len, share.values()))
 
@@ -30,7 +30,7 @@ def _by_whole_questions(sizes: list[int], markers: int) -> list[Share]:
     shares: list[Share] = [{} for _ in range(markers)]
     for question in sorted(range(len(sizes)), key=lambda question: -sizes[question]):
         if sizes[question]:
-            min(shares, key=load)[question] = range(sizes[question])
+            min(shares, key=workload)[question] = range(sizes[question])
     return shares
 
 

@@ -60,7 +60,7 @@ class Withdrawn:
 
 
 @dataclass(frozen=True)
-class Impossible:
+class ImpossibleMark:
     """A mark that was surely mistyped."""
 
     cell: str  # empty for the whole assignment
@@ -70,7 +70,7 @@ class Impossible:
 
 AboutPeople = GroupDoubt | Mentioned
 AboutLateness = EarlyExtension | UnknownTime | UnknownSlipDays
-Concern = Failure | Doubt | AboutPeople | AboutUploads | PassedOver | Withdrawn | Impossible | AboutLateness
+Concern = Failure | Doubt | AboutPeople | AboutUploads | PassedOver | Withdrawn | ImpossibleMark | AboutLateness
 
 
 @dataclass

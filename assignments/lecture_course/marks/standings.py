@@ -1,4 +1,4 @@
-"""Where each student stands in one assignment: what their work earns, what lateness costs, and the instructor's say."""
+"""Work out each student's standing in one assignment from scores, lateness and the instructor's decisions."""
 
 from ..grading.result import scores_digest
 from . import lateness
@@ -51,7 +51,10 @@ def _earned(records: Records, author: str) -> Standing:
 
 
 def _find_lateness(standing: Standing, records: Records) -> None:
-    """An extension never makes work later, and so does nothing without a due date."""
+    """Set how many days late the standing is.
+
+    An extension never makes work later, and so does nothing without a due date.
+    """
     copies = records.groups.copies.get(standing.author, [standing.author])  # of these, the earliest counts
     if records.undated.intersection(copies):
         return
@@ -70,7 +73,10 @@ def _find_lateness(standing: Standing, records: Records) -> None:
 
 
 def _spend_slip_days(standing: Standing, records: Records, student: str) -> None:
-    """Each member of a group spends their own. A mark that the instructor set costs none."""
+    """Spend the student's slip days on late work.
+
+    Each member of a group spends their own. A mark that the instructor set costs none.
+    """
     left = standing.slip_days_left = records.slip_days_left.get(student, records.slip_days)
     if not left or not records.due or student in records.decisions.excused or student in records.decisions.overrides:
         return

@@ -1,4 +1,4 @@
-"""Which release a course is from, and what each file that came with it held."""
+"""Record which release a course is from, and what each file that came with it held."""
 
 import re
 from dataclasses import dataclass
@@ -16,12 +16,14 @@ FILE = "installed.json"
 
 @dataclass
 class Installed:
+    """The release that a course is from, and the digests of the files that came with it."""
+
     release: str
     digests: dict[str, str]  # by path in the course
 
     @classmethod
     def load(cls, course: Course) -> "Installed | None":
-        """Return the record, or None for a course that `lecture init` did not make."""
+        """Read the record, or return None for a course that `lecture init` did not make."""
         return read_record(course.root / FILE, cls)
 
     def save(self, root: Path) -> None:
@@ -29,7 +31,10 @@ class Installed:
 
 
 def shipped_files() -> dict[str, Path]:
-    """What this release puts in a course, by path there. The settings are the instructor's, and are not among them."""
+    """Return the files that this release puts in a course, by their path there.
+
+    The settings are the instructor's, and are not among them.
+    """
     found = {CONFIG: ROOT / "assignments" / CONFIG}
     for name, folder in [("source", ROOT / "assignments/source"), ("questions", questions.SHIPPED)]:
         found |= {f"{name}/{below}": path for below, path in files.below(folder).items()}
@@ -37,7 +42,7 @@ def shipped_files() -> dict[str, Path]:
 
 
 def digest(content: files.Content) -> str:
-    """Git may change the line endings, and that is no edit."""
+    """Return a digest that ignores line endings, since Git may change them."""
     return files.digest(files.as_bytes(content).replace(b"\r\n", b"\n"))
 
 

@@ -1,4 +1,4 @@
-"""TOML and JSON files as typed records. Each JSON file that must be kept names its format's version."""
+"""Read and write TOML and JSON files as typed values. Each JSON file that must be kept names its format's version."""
 
 import difflib
 import json
@@ -77,7 +77,7 @@ def as_json(record: Any) -> Any:
 
 
 def read_toml(path: Path, kind: type[T]) -> T:
-    """A missing file is an empty one."""
+    """Read a TOML file as a ``kind``. A missing file counts as an empty one."""
     try:
         return typed(kind, tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {})
     except ValidationError as error:
@@ -96,7 +96,7 @@ def _first_fault(error: ValidationError) -> str:
 
 
 def read_record(path: Path, kind: type[T]) -> T | None:
-    """Return the record in a JSON file, or None if there is no such file."""
+    """Read a JSON file as a ``kind``, or return None if there is no file."""
     if not path.exists():
         return None
     try:
@@ -128,7 +128,7 @@ def later_release(path: Path) -> CourseError:
 
 
 def read_cache(path: Path, kind: type[T]) -> T | None:
-    """A cache that cannot be read is no cache."""
+    """Read a cache file, or return None if it cannot be read."""
     try:
         return _adapter(kind).validate_json(path.read_bytes())
     except (OSError, ValueError):

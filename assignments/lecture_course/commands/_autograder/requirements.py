@@ -1,4 +1,4 @@
-"""The packages that an assignment needs on Gradescope."""
+"""List the packages that an assignment needs on Gradescope."""
 
 import importlib.metadata
 import sys
@@ -16,7 +16,7 @@ COLAB = "google.colab"  # a hand-out imports it only when it runs there
 
 
 def imported_modules(course: Course, master: Master) -> set[str]:
-    """The top-level names that the master, its solutions, the modules beside it and its questions import."""
+    """Return the top-level names that the master, its solutions, the modules beside it and its questions import."""
     sources = [cell.source for cell in model_answers(course, master).values() if cell.is_code]
     for path in [*master.files.values(), *question_files(course, master)]:
         if path.suffix == ".py":
@@ -27,7 +27,7 @@ def imported_modules(course: Course, master: Master) -> set[str]:
 
 
 def requirements(modules: set[str]) -> str:
-    """The versions that are installed here, so that the cases and the scores are the same."""
+    """Return a requirements file that pins the versions installed here, so that the cases and scores are the same."""
     providers = importlib.metadata.packages_distributions()
     needed = set(OF_THE_GRADER.split())
     for module in modules:
@@ -37,7 +37,7 @@ def requirements(modules: set[str]) -> str:
 
 
 def unprovided(modules: set[str], course: Course, master: Master) -> list[str]:
-    """Those that neither an installed package nor a file of the bundle provides."""
+    """Return the modules that neither an installed package nor a file of the bundle provides."""
     paths = [*map(Path, master.files), *(path.relative_to(course.root) for path in question_files(course, master))]
     local = {part for path in paths if path.suffix == ".py" for part in path.with_suffix("").parts}
     return sorted(modules - local - set(importlib.metadata.packages_distributions()))

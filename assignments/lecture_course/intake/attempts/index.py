@@ -1,4 +1,4 @@
-"""Every attempt that has been collected, under collected/ASSIGNMENT/."""
+"""Keep the index of every attempt that has been collected, under collected/ASSIGNMENT/."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -12,11 +12,13 @@ from ...store.clock import as_stored
 from ...store.course import Course
 from ...store.records import read_record, write_record
 from ..lms.base import Upload
-from .unplaced import Unplaced, Why
+from .unplaced import Unplaced, UnplacedReason
 
 
 @dataclass
 class Attempt:
+    """One upload of one student, with what is known of its time."""
+
     folder: str  # its number, and a digest of its time and files
     time: str  # on the course's clock, if the download gave one
     sequence: int
@@ -44,7 +46,7 @@ class Attempt:
         return bool(self.time or self.sequence)
 
     def handed_in(self, zone: tzinfo | None) -> datetime | None:
-        """In UTC. In an hour that comes twice, it is the earlier."""
+        """Return when the attempt came, in UTC. In an hour that comes twice, it is the earlier."""
         if not self.time or not zone:
             return None
         return datetime.fromisoformat(self.time).replace(tzinfo=zone).astimezone(UTC)
@@ -52,7 +54,7 @@ class Attempt:
 
 @dataclass(frozen=True)
 class LaterUpload:
-    """It holds no notebook, and came after the attempt that counts."""
+    """An upload that holds no notebook came after the attempt that counts."""
 
     student: str
     folder: str
@@ -71,7 +73,7 @@ AboutUploads = Unplaced | LaterUpload | UnorderedUploads
 
 @dataclass
 class Index:
-    """index.json."""
+    """One assignment's attempts and unplaced files, as stored in index.json."""
 
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # by student
     placed: dict[str, str] = field(default_factory=dict)  # the attempt that was last copied to submitted/
@@ -98,7 +100,10 @@ class Index:
         return _oldest_first(self.attempts[student])[-1]
 
     def unsettled(self, chosen: dict[str, int]) -> dict[str, list[AboutUploads]]:
-        """By student: uploads that do not count, and may be their latest. Choosing an attempt settles them."""
+        """Return, by student, the uploads that do not count and may be their latest.
+
+        Choosing an attempt settles them.
+        """
         counting = self.counting(chosen)
         found: dict[str, list[AboutUploads]] = defaultdict(list)
         for student, attempt in counting.items():
@@ -140,7 +145,7 @@ def _is_unordered(attempts: list[Attempt]) -> bool:
 
 def _may_replace(file: Unplaced, attempt: Attempt) -> bool:
     is_earlier = any((file.time, file.sequence)) and (file.time, file.sequence) < (attempt.time, attempt.sequence)
-    return file.why is not Why.NAMESAKE and not is_earlier
+    return file.why is not UnplacedReason.NAMESAKE and not is_earlier
 
 
 def folder_of(course: Course, assignment: str) -> Path:
@@ -161,7 +166,10 @@ def save_index(course: Course, assignment: str, index: Index) -> None:
 def add_attempt(
     root: Path, index: Index, student: str, content: dict[str, bytes], last: Upload, is_new_download: bool, dated: str
 ) -> Attempt:
-    """Work that has been seen before, in a new download, has been handed in again."""
+    """Store an upload as one of the student's attempts.
+
+    Work that has been seen before, in a new download, has been handed in again.
+    """
     time = last.clock
     digest = files.digest(time, *(part for name in sorted(content) for part in (name, content[name])))[:10]
     attempts = index.attempts.setdefault(student, [])
@@ -193,13 +201,17 @@ def add_attempt(
 
 
 def suspect_newcomers(course: Course, newcomers: list[str]) -> list[str]:
-    """A file that was nobody's may be theirs. Returns the assignments that have one."""
+    """Note that unplaced files may belong to newly enrolled students. Return the assignments that have such a file."""
     found = []
     for assignment in course.assignments():
         index = load_index(course, assignment)
-        nobodys = [file for file in index.unplaced.values() if file.why in (Why.NOT_ON_ROSTER, Why.ENROLLED_SINCE)]
+        nobodys = [
+            file
+            for file in index.unplaced.values()
+            if file.why in (UnplacedReason.NOT_ON_ROSTER, UnplacedReason.ENROLLED_SINCE)
+        ]
         for file in nobodys:
-            file.why, file.students = Why.ENROLLED_SINCE, [*file.students, *newcomers]
+            file.why, file.students = UnplacedReason.ENROLLED_SINCE, [*file.students, *newcomers]
         if nobodys:
             save_index(course, assignment, index)
             found.append(assignment)
@@ -207,6 +219,9 @@ def suspect_newcomers(course: Course, newcomers: list[str]) -> list[str]:
 
 
 def drop_reassigned(index: Index, holders: dict[tuple[str, str], str]) -> None:
-    """``holders`` says who now has the files of each owner and digest. A decision may have moved them."""
+    """Drop the attempts that a decision has moved to another student.
+
+    ``holders`` says who now has the files of each owner and digest.
+    """
     for student, attempts in index.attempts.items():
         attempts[:] = [a for a in attempts if holders.get((a.owner, a.digest), student) == student]

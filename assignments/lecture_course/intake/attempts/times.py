@@ -30,7 +30,7 @@ TIME_HEADINGS = [
 SYSTEM_ID_HEADINGS = ["sis user id", "sis login id", "user id", "canvas user id", "orgdefinedid"]
 
 
-class Unknown(StrEnum):
+class UnknownTimeReason(StrEnum):
     """Why the time of an attempt or an extension is not known."""
 
     LATE = auto()  # the system says so, and not by how much
@@ -45,7 +45,7 @@ class Unknown(StrEnum):
 class UnknownTime:
     """A time that is not known, with the reason."""
 
-    why: Unknown
+    why: UnknownTimeReason
     text: str = ""
 
 
@@ -59,12 +59,12 @@ def time_of(attempt: Attempt, listed_now: str | None, settings: Settings) -> dat
     if attempt.time:
         return attempt.handed_in(settings.zone)
     if attempt.is_stray:
-        return UnknownTime(Unknown.NOT_NAMED)
+        return UnknownTime(UnknownTimeReason.NOT_NAMED)
     if listed_now is not None:
         if not attempt.listed or attempt.listed != listed_now:
-            return UnknownTime(Unknown.OTHER_UPLOAD)
+            return UnknownTime(UnknownTimeReason.OTHER_UPLOAD)
         return _in_utc(attempt.listed, settings)
-    return UnknownTime(Unknown.LATE) if attempt.late else None
+    return UnknownTime(UnknownTimeReason.LATE) if attempt.late else None
 
 
 def is_told_of_earlier(attempt: Attempt, attempts: list[Attempt], is_on_time: bool) -> bool:
@@ -84,7 +84,7 @@ def _in_utc(stored: str, settings: Settings) -> datetime | UnknownTime:
     if time:
         with contextlib.suppress(CourseError):  # the course has no clock, or it was changing then
             return settings.in_utc(time)
-    return UnknownTime(Unknown.UNREADABLE, stored)
+    return UnknownTime(UnknownTimeReason.UNREADABLE, stored)
 
 
 def listed_times(index: Index, roster: Roster) -> dict[str, str] | None:
@@ -102,7 +102,9 @@ def listed_extensions(index: Index, roster: Roster, settings: Settings) -> dict[
 def unread_extensions(index: Index, roster: Roster, settings: Settings) -> dict[str, UnknownTime]:
     """Return the extensions in this assignment's own class list whose dates cannot be read, by student."""
     listed = _extensions(index, roster, settings)
-    return {s: UnknownTime(Unknown.EXTENSION, t.text) for s, t in listed.items() if isinstance(t, UnknownTime)}
+    return {
+        s: UnknownTime(UnknownTimeReason.EXTENSION, t.text) for s, t in listed.items() if isinstance(t, UnknownTime)
+    }
 
 
 def _extensions(index: Index, roster: Roster, settings: Settings) -> dict[str, datetime | UnknownTime]:

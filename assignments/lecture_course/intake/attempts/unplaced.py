@@ -1,10 +1,12 @@
-"""Why a file of a download went to nobody."""
+"""Describe the files of a download that could not be given to a student."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 
-class Why(StrEnum):
+class UnplacedReason(StrEnum):
+    """Why a file could not be given to a student."""
+
     NOT_ON_ROSTER = auto()
     ENROLLED_SINCE = auto()  # it was nobody's, and these students have since joined the roster
     AMBIGUOUS = auto()
@@ -16,7 +18,9 @@ class Why(StrEnum):
 
 @dataclass
 class Unplaced:
-    why: Why
+    """A file of a download that was given to nobody."""
+
+    why: UnplacedReason
     students: list[str] = field(default_factory=list)  # whose it is, or may be
     detail: str = ""  # an exception's words, or a limit
     time: str = ""  # these two are as in an attempt
@@ -26,6 +30,6 @@ class Unplaced:
 class Unusable(Exception):
     """One student's files cannot be taken. The others still can."""
 
-    def __init__(self, why: Why, detail: str) -> None:
+    def __init__(self, why: UnplacedReason, detail: str) -> None:
         super().__init__(why, detail)
         self.why, self.detail = why, detail

@@ -1,4 +1,4 @@
-"""From a bulk download to attempts in collected/."""
+"""Store a bulk download as attempts in collected/."""
 
 import contextlib
 from collections import Counter, defaultdict
@@ -14,7 +14,7 @@ from ...grading.submission.read_notebook import parse_notebook
 from ...store.course import Course
 from ...store.settings import MB
 from ..attempts.index import Attempt, Index, add_attempt, drop_reassigned, folder_of, save_index
-from ..attempts.unplaced import Unplaced, Unusable, Why
+from ..attempts.unplaced import Unplaced, UnplacedReason, Unusable
 from ..lms.base import Upload
 from ..students.roster import Roster
 from .download import Download
@@ -26,6 +26,8 @@ SAMPLE, LARGEST_SAMPLED = 25, 8 * MB  # the notebooks that are read to see which
 
 @dataclass
 class Collected:
+    """What came of collecting one download."""
+
     system: str  # empty for a plain folder
     ignored: list[str]
     attempts: dict[str, Attempt] = field(default_factory=dict)  # each student's latest in this download
@@ -68,7 +70,7 @@ def collect_attempts(
 
 
 def _refuse_another_assignment(download: Download, uploads: list[Upload], assignment: str, others: list[str]) -> None:
-    """Taking in the wrong download would put its notebooks in place of everyone's work."""
+    """Stop if the download is of another assignment, since its notebooks would replace everyone's work."""
     notebooks = [download.members[upload.path] for upload in uploads if ".ipynb" in upload.original.lower()]
     votes: Counter[str] = Counter()
     for member in [member for member in notebooks if member.size < LARGEST_SAMPLED][:SAMPLE]:
@@ -97,7 +99,7 @@ def _store(
             except Unusable as problem:
                 collected.leave(together[-1], Unplaced(problem.why, [student], problem.detail))
             except (NotADirectoryError, IsADirectoryError, FileExistsError) as clash:
-                collected.leave(together[-1], Unplaced(Why.CANNOT_UNPACK, [student], str(clash.strerror)))
+                collected.leave(together[-1], Unplaced(UnplacedReason.CANNOT_UNPACK, [student], str(clash.strerror)))
             else:
                 holders[attempt.owner, attempt.digest] = student
                 rivals = [attempt, collected.attempts.get(student, attempt)]
@@ -108,7 +110,10 @@ def _store(
 
 
 def _split_into_attempts(uploads: list[Upload]) -> Iterator[list[Upload]]:
-    """Files with one time are one attempt. Without times, a file with a later number replaces one of its name."""
+    """Divide one student's files into attempts.
+
+    Files with one time are one attempt. Without times, a file with a later number replaces one of its name.
+    """
     by_time = defaultdict(list)
     for upload in sorted(uploads, key=lambda upload: upload.sequence):
         by_time[upload.time, upload.is_stray].append(upload)

@@ -18,7 +18,7 @@ from ...grading.submission.find import BLOCK
 from ...store import files
 from ...store.settings import MB, Limits
 from ...store.tables import decoded
-from ..attempts.unplaced import Unusable, Why
+from ..attempts.unplaced import UnplacedReason, Unusable
 
 MOST_FILES = 100_000
 DEEPEST_ZIP = 3  # zips in zips; one that lies deeper stays as an attached file
@@ -78,7 +78,7 @@ class Download:
         except (CourseError, Unusable):
             raise
         except Exception as error:  # zipfile and its decompressors raise many kinds
-            raise Unusable(Why.CANNOT_UNPACK, str(error)) from None
+            raise Unusable(UnplacedReason.CANNOT_UNPACK, str(error)) from None
 
     def _open_zip(self, members: dict[str, Member], name: str) -> None:
         """Replace a zip with its files, without a folder that encloses them all."""
@@ -96,7 +96,7 @@ class Download:
 
     def _check_size(self, members: dict[str, Member]) -> None:
         if sum(BLOCK + member.size for member in members.values()) > self.limits.disk_mb * MB:
-            raise Unusable(Why.TOO_LARGE, f"{self.limits.disk_mb:g}")
+            raise Unusable(UnplacedReason.TOO_LARGE, f"{self.limits.disk_mb:g}")
 
     def _in_zip(self, archive: zipfile.ZipFile, saved: str = "") -> dict[str, Member]:
         members = {}

@@ -10,7 +10,7 @@ from ...assignment.master import asks_for_names
 from ...grading.facts import NeedsAttention
 from ...grading.submission.read_notebook import parse_notebook
 from ..attempts.contents import MOST_TEXT, text_of
-from ..attempts.unplaced import Unplaced, Unusable, Why
+from ..attempts.unplaced import Unplaced, UnplacedReason, Unusable
 from ..lms.base import PUBLIC_KEYS, Upload
 from ..students.roster import Roster, folded, name_words
 from ..students.search import PeopleFinder
@@ -61,9 +61,11 @@ def find_owners(
         if len(candidates) == 1:
             owners.students[owner] = candidates[0]
         elif candidates:
-            owners.unplaced[owner] = Unplaced(Why.AMBIGUOUS, candidates)
+            owners.unplaced[owner] = Unplaced(UnplacedReason.AMBIGUOUS, candidates)
         elif _is_a_strangers(uploads[0], roster):
-            owners.unplaced[owner] = Unplaced(Why.NOT_ON_ROSTER, _suspects(_texts(download, uploads), finder))
+            owners.unplaced[owner] = Unplaced(
+                UnplacedReason.NOT_ON_ROSTER, _suspects(_texts(download, uploads), finder)
+            )
         else:
             unsettled.append(owner)
 
@@ -73,7 +75,7 @@ def find_owners(
         if times_matched[student] < 2:
             continue
         if student not in finder.numbered(_texts(download, by_owner[owner]).names, is_list=True):
-            owners.unplaced[owner] = Unplaced(Why.NAMESAKE, [owners.students.pop(owner)])
+            owners.unplaced[owner] = Unplaced(UnplacedReason.NAMESAKE, [owners.students.pop(owner)])
 
     for owner in unsettled:
         texts = _texts(download, by_owner[owner])
@@ -84,7 +86,9 @@ def find_owners(
             owners.students[owner] = free[0]
         else:
             suspects = _suspects(texts, finder)
-            owners.unplaced[owner] = Unplaced(Why.AMBIGUOUS if suspects else Why.NOT_ON_ROSTER, suspects)
+            owners.unplaced[owner] = Unplaced(
+                UnplacedReason.AMBIGUOUS if suspects else UnplacedReason.NOT_ON_ROSTER, suspects
+            )
     return owners
 
 

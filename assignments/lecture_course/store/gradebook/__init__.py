@@ -3,26 +3,26 @@
 nbgrader's own API takes most of a second to import, and commits cell by cell.
 """
 
-from .book import Comment, Gradebook, Mark, Scored
-from .hand_marks import Answer, Hand, Row, RubricChange
-from .marking_transaction import Desk
-from .partners import Counted
-from .rubrics import Count, RubricItem, Rubrics
+from .book import AutoScore, Comment, Gradebook, Mark
+from .hand_marks import AnswerDigests, CellRow, HandMark, RubricChange
+from .marking_transaction import MarkingTransaction
+from .partners import CountedMarks
+from .rubrics import RubricItem, Rubrics, RubricTotal
 from .schema import CellKey
 
 __all__ = [
-    "Answer",
+    "AnswerDigests",
     "CellKey",
     "Comment",
-    "Count",
-    "Counted",
-    "Desk",
+    "RubricTotal",
+    "CountedMarks",
+    "MarkingTransaction",
     "Gradebook",
-    "Hand",
+    "HandMark",
     "RubricItem",
     "Mark",
-    "Row",
+    "CellRow",
     "RubricChange",
     "Rubrics",
-    "Scored",
+    "AutoScore",
 ]

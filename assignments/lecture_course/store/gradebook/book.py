@@ -13,13 +13,15 @@ from ... import CourseError
 from ..locks import lease
 from ..records import later_release
 from . import hand_marks, partners, schema
-from .hand_marks import Answer, Hand, Row
-from .marking_transaction import Desk
+from .hand_marks import AnswerDigests, CellRow, HandMark
+from .marking_transaction import MarkingTransaction
 from .rubrics import Rubrics, read_rubrics
 from .schema import CELLS, SUBMISSIONS, CellKey, add_missing_rows, add_our_tables
 
 
 class Mark(NamedTuple):
+    """The score of one graded cell in one submission."""
+
     notebook: str
     cell: str
     score: float | None  # with any extra credit; None until somebody has marked it
@@ -28,24 +30,28 @@ class Mark(NamedTuple):
     extra: float = 0
     auto: float | None = None
     answer: str = ""  # a digest of what was graded, if `lecture grade` graded it
-    hand: Hand = Hand()
+    hand: HandMark = HandMark()
 
 
 class Comment(NamedTuple):
+    """A marker's comment on one cell."""
+
     text: str
     is_old: bool = False  # it was written about an earlier answer
 
 
-class Scored(NamedTuple):
+class AutoScore(NamedTuple):
     """What the grader found in one cell."""
 
-    answer: Answer
+    answer: AnswerDigests
     score: float | None = None
     awaits: bool = False  # a marker
     is_blank: bool = False
 
 
 class Gradebook:
+    """A course's gradebook.db."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
@@ -75,7 +81,7 @@ class Gradebook:
             return db.execute(query, values).fetchall()
 
     def empty_copy(self, path: Path) -> "Gradebook":
-        """The same tables with no rows. That is much quicker than having nbgrader make them."""
+        """Make a gradebook with the same tables and no rows. That is much quicker than having nbgrader make them."""
         statements = [sql for (sql,) in self._rows("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL")]
         with closing(sqlite3.connect(path)) as db:
             db.executescript(";".join(["BEGIN", *statements, "COMMIT"]))
@@ -86,7 +92,7 @@ class Gradebook:
         return [student for (student,) in self._rows("SELECT id FROM student")]
 
     def name_students(self, rows: list[tuple[str, str, str, str]]) -> None:
-        """Each row is an id, a first name, a last name and an email address."""
+        """Store the students' names. Each row is an id, a first name, a last name and an email address."""
         with self.transaction(writing=True) as db:
             db.executemany(
                 """INSERT INTO student (id, first_name, last_name, email) VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
@@ -95,7 +101,7 @@ class Gradebook:
             )
 
     def locked_sources(self, assignment: str) -> dict[str, dict[str, str]]:
-        """The master's locked cells, hidden tests included, by notebook and id."""
+        """Return the master's locked cells, hidden tests included, by notebook and id."""
         found: dict[str, dict[str, str]] = {}
         for notebook, cell, source, locked in self._rows(
             """SELECT n.name, c.name, c.source, c.locked FROM notebook n JOIN assignment a ON a.id = n.assignment_id
@@ -107,14 +113,14 @@ class Gradebook:
                 found[notebook][cell] = source
         return found
 
-    def _cells(self, assignment: str) -> list[Row]:
+    def _cells(self, assignment: str) -> list[CellRow]:
         if not self.path.exists():
             return []
         with self.transaction() as db:
             return sorted(hand_marks.read_rows(db, assignment), key=lambda row: row.key)
 
     def marks(self, assignment: str) -> dict[str, list[Mark]]:
-        """By student."""
+        """Return an assignment's marks, by student."""
         found = defaultdict(list)
         for row in self._cells(assignment):
             if row.grade_id:
@@ -122,7 +128,7 @@ class Gradebook:
         return dict(found)
 
     def comments(self, assignment: str) -> dict[str, dict[CellKey, Comment]]:
-        """By student."""
+        """Return an assignment's comments, by student and cell."""
         found: dict[str, dict[CellKey, Comment]] = defaultdict(dict)
         for student, notebook, cell, text in self._rows(
             f"""SELECT sa.student_id, n.name, b.name, auto_comment
@@ -138,7 +144,7 @@ class Gradebook:
         return dict(found)
 
     def flagged(self, assignment: str) -> set[str]:
-        """The students whose work has been flagged in the formgrader."""
+        """Return the students whose work has been flagged in the formgrader."""
         rows = self._rows(
             f"""SELECT sa.student_id FROM notebook n JOIN assignment a ON a.id = n.assignment_id {SUBMISSIONS}
             WHERE a.name = ? AND sn.flagged""",
@@ -147,13 +153,13 @@ class Gradebook:
         return {student for (student,) in rows}
 
     def due_date(self, assignment: str) -> datetime | None:
-        """As it was set through nbgrader."""
+        """Return the due date that was set through nbgrader, if any."""
         for (due,) in self._rows("SELECT duedate FROM assignment WHERE name = ? AND duedate IS NOT NULL", assignment):
             return datetime.fromisoformat(due).replace(tzinfo=UTC)
         return None
 
     def extensions(self, assignment: str) -> dict[str, timedelta]:
-        """Those given through nbgrader, which stores a span as a date after 1970."""
+        """Return the extensions given through nbgrader, which stores a span as a date after 1970."""
         rows = self._rows(
             """SELECT student_id, extension FROM submitted_assignment JOIN assignment a ON a.id = assignment_id
             WHERE a.name = ? AND extension IS NOT NULL""",
@@ -161,7 +167,9 @@ class Gradebook:
         )
         return {student: datetime.fromisoformat(text) - datetime(1970, 1, 1) for student, text in rows}
 
-    def record(self, assignment: str, student: str, handed_in: datetime | None, cells: dict[CellKey, Scored]) -> None:
+    def record(
+        self, assignment: str, student: str, handed_in: datetime | None, cells: dict[CellKey, AutoScore]
+    ) -> None:
         """Store a submission's automatic scores. A marker's work is kept."""
         stamp = handed_in.strftime("%Y-%m-%d %H:%M:%S.%f") if handed_in else None
         with self.transaction(writing=True) as db:
@@ -185,9 +193,9 @@ class Gradebook:
                 db.execute("UPDATE comment SET auto_comment = ? WHERE id = ?", [remark, row.comment_id])
 
     def follow_hand_marks(
-        self, assignment: str, author_of: dict[str, str], earlier_answer: Callable[[str, CellKey], Answer]
+        self, assignment: str, author_of: dict[str, str], earlier_answer: Callable[[str, CellKey], AnswerDigests]
     ) -> None:
-        """``earlier_answer`` says what was marked in a submission that `lecture grade` has not graded."""
+        """Give each answer the latest hand mark that was given to it."""
         with self.transaction(writing=True) as db:
             rows = hand_marks.read_rows(db, assignment)
             for row in rows:
@@ -197,22 +205,25 @@ class Gradebook:
             hand_marks.follow_answers(db, assignment, rows, author_of)
 
     @contextmanager
-    def desk(self, assignment: str, points: dict[CellKey, float], students: set[str] | None = None) -> Iterator[Desk]:
+    def marking_transaction(
+        self, assignment: str, points: dict[CellKey, float], students: set[str] | None = None
+    ) -> Iterator[MarkingTransaction]:
+        """Open a transaction for changing an assignment's hand marks and rubrics."""
         with self.transaction(writing=True) as db:
-            yield Desk(db, assignment, points, students)
+            yield MarkingTransaction(db, assignment, points, students)
 
     def rubrics(self, assignment: str) -> Rubrics:
         """Return an assignment's rubrics, by cell."""
         with self.transaction() as db:
             return read_rubrics(db, assignment)
 
-    def show_marks(self, assignment: str, counted: dict[str, partners.Counted]) -> None:
+    def show_marks(self, assignment: str, counted: dict[str, partners.CountedMarks]) -> None:
         """Make the formgrader and `nbgrader export` give these students the marks that count for them."""
         with self.transaction(writing=True) as db:
             partners.show_marks(db, assignment, counted)
 
 
-def _mark(row: Row) -> Mark:
+def _mark(row: CellRow) -> Mark:
     hand, extra = row.hand, row.hand.extra or 0
     score = row.auto if hand.score is None else hand.score
     return Mark(

@@ -1,4 +1,4 @@
-"""A hand mark belongs to the answer that the marker saw.
+"""Store hand marks, each tied to the answer that the marker saw.
 
 nbgrader's tables hold the mark that counts. Ours, in the same file so that a backup keeps them in step, hold
 which answer each of its rows is about now, the order in which the rows were edited, and a log of each mark with the
@@ -12,11 +12,11 @@ from enum import StrEnum
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from .rubrics import Count
+from .rubrics import RubricTotal
 from .schema import CELLS, SUBMISSIONS, CellKey, has_table, without_stand_ins
 
 
-class Answer(NamedTuple):
+class AnswerDigests(NamedTuple):
     """Digests of what a marker sees."""
 
     exact: str  # empty if only the graded notebook tells what was marked, as after stock nbgrader
@@ -32,7 +32,7 @@ class RubricChange(StrEnum):
 
 
 @dataclass(frozen=True)
-class Hand:
+class HandMark:
     """A marker's work on one cell."""
 
     score: float | None = None
@@ -45,15 +45,15 @@ class Hand:
     is_typed: bool = False  # the score stands, whatever the items add up to
     marker: str = ""
     at: str = ""  # when, in UTC, as ISO text
-    count: Count | None = None  # how the items made the score
+    count: RubricTotal | None = None  # how the items made the score
     rubric_change: RubricChange | None = None  # the one that reopened it
 
     @classmethod
-    def from_json(cls, text: str) -> "Hand":
+    def from_json(cls, text: str) -> "HandMark":
         fields = json.loads(text)
         count, change = fields.get("count"), fields.get("rubric_change")
         fields["items"] = tuple(fields.get("items", ()))
-        fields["count"] = Count(**count) if count else None
+        fields["count"] = RubricTotal(**count) if count else None
         fields["rubric_change"] = RubricChange(change) if change else None
         return cls(**fields)
 
@@ -61,12 +61,13 @@ class Hand:
     def has_score(self) -> bool:
         return self.score is not None or self.extra is not None
 
-    def about_another_answer(self) -> "Hand":
+    def about_another_answer(self) -> "HandMark":
+        """Return this mark reopened, because its answer has changed."""
         return replace(self, reopened=self.has_score, old_comment=self.comment is not None, rubric_change=None)
 
 
 @dataclass
-class Row:
+class CellRow:
     """One cell of one submission."""
 
     student: str
@@ -75,36 +76,36 @@ class Row:
     comment_id: str | None = None
     auto: float | None = None
     awaits: bool = False  # without a hand mark, it is not settled
-    answer: Answer | None = None
-    hand: Hand = Hand()
-    logged: Hand = Hand()  # as we last saw it. If it differs, a marker has been at work.
+    answer: AnswerDigests | None = None
+    hand: HandMark = HandMark()
+    logged: HandMark = HandMark()  # as we last saw it. If it differs, a marker has been at work.
 
     @property
     def is_pending(self) -> bool:
         return self.hand.reopened or (self.hand.score is None and self.awaits)
 
 
-def read_rows(db: Connection, assignment: str, student: str | None = None) -> list[Row]:
+def read_rows(db: Connection, assignment: str, student: str | None = None) -> list[CellRow]:
     """Return the cells of an assignment's submissions, with their hand marks."""
     where, ours = f"WHERE a.name = :assignment {without_stand_ins(db)}", "WHERE assignment = :assignment"
     if student:
         where, ours = f"{where} AND sa.student_id = :student", f"{ours} AND student = :student"
     values = {"assignment": assignment, "student": student}
-    rows: dict[tuple[str, str, str], Row] = {}
+    rows: dict[tuple[str, str, str], CellRow] = {}
     for who, notebook, cell, grade_id, auto, score, extra, pending in db.execute(
         f"""SELECT sa.student_id, n.name, b.name, g.id, auto_score, manual_score, extra_credit, needs_manual_grade
         FROM {CELLS} {SUBMISSIONS} JOIN grade g ON g.cell_id = b.id AND g.notebook_id = sn.id {where}""",
         values,
     ):
-        row = rows[who, notebook, cell] = Row(who, (notebook, cell), grade_id, auto=auto, awaits=auto is None)
+        row = rows[who, notebook, cell] = CellRow(who, (notebook, cell), grade_id, auto=auto, awaits=auto is None)
         if score is not None or extra is not None:
-            row.hand = Hand(score, extra, reopened=bool(pending))
+            row.hand = HandMark(score, extra, reopened=bool(pending))
     for who, notebook, cell, comment_id, text in db.execute(
         f"""SELECT sa.student_id, n.name, b.name, c.id, manual_comment
         FROM {CELLS} {SUBMISSIONS} JOIN comment c ON c.cell_id = b.id AND c.notebook_id = sn.id {where}""",
         values,
     ):
-        row = rows.setdefault((who, notebook, cell), Row(who, (notebook, cell)))
+        row = rows.setdefault((who, notebook, cell), CellRow(who, (notebook, cell)))
         row.comment_id = comment_id
         if text:
             row.hand = replace(row.hand, comment=text)
@@ -112,14 +113,14 @@ def read_rows(db: Connection, assignment: str, student: str | None = None) -> li
         query = f"SELECT student, notebook, cell, exact, rough, awaits, hand FROM lecture_answer {ours}"
         for who, notebook, cell, exact, rough, awaits, hand in db.execute(query, values):
             if (who, notebook, cell) in rows:
-                _add_what_we_know(rows[who, notebook, cell], Answer(exact, rough), bool(awaits), hand)
+                _add_what_we_know(rows[who, notebook, cell], AnswerDigests(exact, rough), bool(awaits), hand)
     return list(rows.values())
 
 
-def _add_what_we_know(row: Row, answer: Answer, awaits: bool, logged: str | None) -> None:
+def _add_what_we_know(row: CellRow, answer: AnswerDigests, awaits: bool, logged: str | None) -> None:
     row.answer, row.awaits = answer, awaits or row.awaits
     if logged:
-        row.logged = Hand.from_json(logged)
+        row.logged = HandMark.from_json(logged)
         if row.hand.comment == row.logged.comment:
             row.hand = replace(row.hand, old_comment=row.logged.old_comment)
         ours = row.logged
@@ -131,10 +132,10 @@ def _add_what_we_know(row: Row, answer: Answer, awaits: bool, logged: str | None
             )
 
 
-def log_markers_work(db: Connection, assignment: str, rows: list[Row]) -> None:
-    """In the order in which it was done, since the latest mark is the one that counts."""
+def log_markers_work(db: Connection, assignment: str, rows: list[CellRow]) -> None:
+    """Log the markers' work in the order in which it was done, since the latest mark is the one that counts."""
 
-    def last_edit(row: Row) -> int:
+    def last_edit(row: CellRow) -> int:
         query = "SELECT coalesce(max(serial), 0) FROM lecture_edit WHERE id IN (?, ?)"
         return int(db.execute(query, [row.grade_id, row.comment_id]).fetchone()[0])
 
@@ -142,7 +143,7 @@ def log_markers_work(db: Connection, assignment: str, rows: list[Row]) -> None:
         log(db, assignment, row)
 
 
-def log(db: Connection, assignment: str, row: Row) -> None:
+def log(db: Connection, assignment: str, row: CellRow) -> None:
     """Store a marker's work, as being about the row's present answer."""
     assert row.answer
     write_row(db, assignment, row)
@@ -152,14 +153,14 @@ def log(db: Connection, assignment: str, row: Row) -> None:
     )
 
 
-def change_answer(row: Row, answer: Answer) -> None:
-    """What was given to another answer is kept for the marker to see, and reopened."""
+def change_answer(row: CellRow, answer: AnswerDigests) -> None:
+    """Give a row a new answer. What was given to another answer is kept for the marker to see, and reopened."""
     if row.answer is None or (row.answer.exact or row.answer.rough) not in answer:
         row.hand = row.hand.about_another_answer()
     row.answer = answer
 
 
-def write_row(db: Connection, assignment: str, row: Row) -> None:
+def write_row(db: Connection, assignment: str, row: CellRow) -> None:
     """Store a cell's hand mark, and the answer that it is about."""
     assert row.answer
     hand = row.logged = row.hand
@@ -168,14 +169,14 @@ def write_row(db: Connection, assignment: str, row: Row) -> None:
         [row.auto, hand.score, hand.extra, row.is_pending, row.grade_id],
     )
     db.execute("UPDATE comment SET manual_comment = ? WHERE id = ?", [hand.comment, row.comment_id])
-    logged = None if hand == Hand() else json.dumps(asdict(hand))
+    logged = None if hand == HandMark() else json.dumps(asdict(hand))
     db.execute(
         "REPLACE INTO lecture_answer VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [assignment, row.student, *row.key, *row.answer, row.awaits, logged],
     )
 
 
-def follow_answers(db: Connection, assignment: str, rows: list[Row], author_of: dict[str, str]) -> None:
+def follow_answers(db: Connection, assignment: str, rows: list[CellRow], author_of: dict[str, str]) -> None:
     """Give each author's answer the latest mark that it was given, in any attempt of any member of the group.
 
     A mark that is brought over is not logged again: it stays as old as it was, and leaves the group with its student.
@@ -192,7 +193,7 @@ def follow_answers(db: Connection, assignment: str, rows: list[Row], author_of: 
             continue
         by_answer = latest.get((row.student, row.key), {})
         given = [by_answer[digest] for digest in row.answer if digest in by_answer]
-        hand = Hand.from_json(max(given)[1]) if given else row.hand.about_another_answer()
+        hand = HandMark.from_json(max(given)[1]) if given else row.hand.about_another_answer()
         if hand.items and not hand.is_typed and (hand.items, hand.at) == (row.hand.items, row.hand.at):
             # It is the same mark, which has followed the items' points since it was logged.
             hand = replace(hand, score=row.hand.score, count=row.hand.count)

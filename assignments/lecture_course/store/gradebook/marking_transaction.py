@@ -4,12 +4,12 @@ from dataclasses import replace
 from sqlite3 import Connection
 
 from . import hand_marks
-from .hand_marks import Hand, Row, RubricChange
-from .rubrics import Count, RubricItem, read_rubrics, with_masters_items, write_rubric
+from .hand_marks import CellRow, HandMark, RubricChange
+from .rubrics import RubricItem, RubricTotal, read_rubrics, with_masters_items, write_rubric
 from .schema import CellKey
 
 
-class Desk:
+class MarkingTransaction:
     """An open transaction in which one assignment's hand marks and rubrics are changed together."""
 
     def __init__(
@@ -23,12 +23,12 @@ class Desk:
         self.rubrics = read_rubrics(db, assignment)
         self._note_counts()
 
-    def give(self, row: Row, hand: Hand) -> None:
+    def give(self, row: CellRow, hand: HandMark) -> None:
         """Store a hand mark, with the score that its rubric items make."""
         row.hand = self._scored(row.key, hand)
         hand_marks.log(self.db, self.assignment, row)
 
-    def score_of(self, key: CellKey, hand: Hand) -> float | None:
+    def score_of(self, key: CellKey, hand: HandMark) -> float | None:
         """Return the score that a hand mark would have under the present rubric."""
         return self._scored(key, hand).score
 
@@ -67,19 +67,19 @@ class Desk:
         for row in self.rows.values():
             hand, ticked = row.hand, self._ticked(row.key, row.hand)
             if ticked and len(ticked) == len(hand.items) and not (hand.count or hand.is_typed or hand.reopened):
-                row.hand = replace(hand, count=Count.of(ticked, self.rubrics[row.key]))
+                row.hand = replace(hand, count=RubricTotal.of(ticked, self.rubrics[row.key]))
                 hand_marks.write_row(self.db, self.assignment, row)
 
-    def _ticked(self, key: CellKey, hand: Hand) -> list[RubricItem]:
+    def _ticked(self, key: CellKey, hand: HandMark) -> list[RubricItem]:
         return [item for item in self.rubrics[key] if item.id in hand.items]
 
-    def _scored(self, key: CellKey, hand: Hand) -> Hand:
+    def _scored(self, key: CellKey, hand: HandMark) -> HandMark:
         ticked = self._ticked(key, hand)
         if not hand.items or hand.is_typed:
             return replace(hand, items=tuple(sorted(item.id for item in ticked)))
         if len(ticked) < len(hand.items):
             return replace(hand, reopened=True, rubric_change=RubricChange.ITEM_GONE)
-        count, points = Count.of(ticked, self.rubrics[key]), self.points[key]
+        count, points = RubricTotal.of(ticked, self.rubrics[key]), self.points[key]
         if hand.score is not None and hand.score != count.score(points):
             if hand.count is None or hand.count.is_down != count.is_down:
                 return replace(hand, reopened=True, rubric_change=RubricChange.DIRECTION)

@@ -14,14 +14,14 @@ STAND_IN_REMARK = "This mark is for work that was not handed in under this name.
 DECIMALS = 9
 
 
-class Counted(NamedTuple):
+class CountedMarks(NamedTuple):
     """What counts for one student."""
 
     author: str  # whose submission it is; empty if there is none
     mark: float | None  # None if it is not known; the author's scores then stand as they are
 
 
-def show_marks(db: Connection, assignment: str, counted: dict[str, Counted]) -> None:
+def show_marks(db: Connection, assignment: str, counted: dict[str, CountedMarks]) -> None:
     """Give these students their marks, and take back what was shown for anybody else."""
     submissions, stand_ins = _submissions(db, assignment)
     real = {student: submission for student, submission in submissions.items() if student not in stand_ins}

@@ -41,14 +41,14 @@ def counts_down(ticked: list[RubricItem], rubric: list[RubricItem]) -> bool:
 
 
 @dataclass(frozen=True)
-class Count:
+class RubricTotal:
     """How a score comes from the ticked items."""
 
     is_down: bool  # it starts from full marks
     total: float  # of the items' points
 
     @classmethod
-    def of(cls, ticked: list[RubricItem], rubric: list[RubricItem]) -> "Count":
+    def of(cls, ticked: list[RubricItem], rubric: list[RubricItem]) -> "RubricTotal":
         return cls(counts_down(ticked, rubric), round(sum(item.points for item in ticked), DECIMALS))
 
     def score(self, points: float) -> float:

@@ -1,4 +1,4 @@
-"""The joins through nbgrader's tables, and the tables that we keep beside them."""
+"""Define the joins through nbgrader's tables, and the tables that we keep beside them."""
 
 from sqlite3 import Connection
 
@@ -57,7 +57,7 @@ def write_version(db: Connection) -> None:
 
 
 def _add_stand_in_triggers(db: Connection) -> None:
-    """A stand-in follows each mark that its source is given, until a grader rewrites its remarks for real work."""
+    """Make a stand-in follow each mark that its source is given, until a grader rewrites its remarks for real work."""
     submission = "(SELECT assignment_id FROM submitted_notebook WHERE id = NEW.notebook_id)"
     db.execute(
         f"""CREATE TRIGGER IF NOT EXISTS lecture_stand_in_follows AFTER UPDATE ON grade
