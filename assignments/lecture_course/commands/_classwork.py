@@ -13,9 +13,9 @@ from ..intake.attempts.times import follow_listed_times
 from ..marks.load import Classwork, due_date, load_classwork, load_decisions, load_marks, load_roster, load_stamps
 from ..marks.records import HandedIn
 from ..pages.feedback import write_feedback
+from ..pages.feedback_summary import summaries
 from ..pages.report import write_report
 from ..pages.stock_gradebook import write_stock_gradebook
-from ..pages.summary import summaries
 from ..store.course import Course
 
 

@@ -15,7 +15,7 @@ from ..marks.load import Classwork, load_classwork, load_marks, load_stamps
 from ..marks.records import ROUNDING, HandedIn
 from ..pages import wording
 from ..pages.feedback import feedback_path, write_feedback
-from ..pages.summary import Remark, summaries
+from ..pages.feedback_summary import Remark, summaries
 from ..sandbox.host.launch import is_sure_to_confine
 from ..store import files
 from ..store.course import Course

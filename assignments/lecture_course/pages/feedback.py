@@ -13,8 +13,8 @@ from ..marks.load import Classwork
 from ..marks.records import Standing
 from ..store import files
 from . import page_digest
+from .feedback_summary import FeedbackSummary, Remark
 from .render import render
-from .summary import FeedbackSummary, Remark
 
 
 @dataclass

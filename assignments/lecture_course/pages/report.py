@@ -19,8 +19,8 @@ from ..marks.records import Standing, Status
 from ..store import files
 from . import page_digest, wording
 from .copying import find_alike
+from .feedback_summary import FeedbackSummary
 from .render import render
-from .summary import FeedbackSummary
 
 WHEN = "<!-- when -->"  # filled in last, so that a report in which nothing has changed keeps its date
 NO_HELP = re.compile(r"\W*(none|no|nobody|n/?a|no help)?\W*", re.IGNORECASE)
