@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..assignment.master import Template
-from .execution.run_checks import Tried
+from .execution.run_checks import CheckResult
 from .facts import Failure, Repair
 from .submission.rebuild import Rebuilt
 
@@ -14,7 +14,7 @@ class GradedNotebook:
     """This holds one notebook's run, its scores and its doubts."""
 
     rebuilt: Rebuilt
-    tried: dict[str, Tried]  # by test cell
+    tried: dict[str, CheckResult]  # by test cell
     scores: dict[str, float | None]  # by graded cell; None awaits a marker
     doubts: dict[str, Failure]  # by graded cell
     stored: dict[str, Any]  # in the notebook format

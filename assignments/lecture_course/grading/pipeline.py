@@ -14,7 +14,7 @@ from ..store.gradebook import CellKey
 from .display.outputs import Output
 from .display.sanitise import sanitise
 from .execution.execute import execute
-from .execution.run_checks import Wanted
+from .execution.run_checks import AnswerKey
 from .graded import Graded, GradedNotebook
 from .record import record
 from .result import Stamp
@@ -31,7 +31,7 @@ class Grader:
     """A grader holds one assignment's master and checks, and grades any number of submissions with them."""
 
     master: Master
-    checks: dict[CheckName, Wanted]
+    checks: dict[CheckName, AnswerKey]
     openings: dict[str, list[list[Output]]] = field(default_factory=dict)  # by notebook; see `execute`
     unsound: list[CellKey] = field(default_factory=list)  # the tests that the master itself fails
 
@@ -43,7 +43,7 @@ class Grader:
         for template in master.templates:
             for check in template.checks.values():
                 module, name = check
-                checks[check] = Wanted(graded[module][name], visible[module][name], master.solutions.get(name, ""))
+                checks[check] = AnswerKey(graded[module][name], visible[module][name], master.solutions.get(name, ""))
         return cls(master, checks)
 
     def grade_and_record(self, course: Course, student: str, stamp: Stamp, launcher: Launcher) -> None:

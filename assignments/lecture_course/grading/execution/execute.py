@@ -20,8 +20,8 @@ from ..display import notes
 from ..display.outputs import Output, clean_outputs, error, stream
 from ..facts import Cause, Failure, Kind, NeedsAttention, Repair
 from ..submission.rebuild import Mishap, Rebuilt, Step
-from .follow_through import second_chances
-from .run_checks import Checker, Tried, Wanted, failure_of, is_fixed
+from .follow_through import follow_throughs
+from .run_checks import AnswerKey, CheckResult, CheckRunner, failure_of, is_fixed_answer
 
 MOST_STOPPED_CELLS = 25
 WHOLE_CELL = -1  # in place of a statement's index
@@ -45,11 +45,11 @@ class _Statement:
 
 def execute(
     rebuilt: Rebuilt,
-    checks: dict[str, Wanted],
+    checks: dict[str, AnswerKey],
     files: dict[str, Path],
     launcher: Launcher,
     opening: list[list[Output]],
-) -> dict[str, Tried]:
+) -> dict[str, CheckResult]:
     """Fill in the steps' outputs and mishaps, and try the checks. Both ``checks`` and the result are by test cell.
 
     ``opening`` holds the outputs of the given code cells above the first answer, which are the same for everyone.
@@ -59,7 +59,7 @@ def execute(
     while True:
         with launcher.session(files) as session:
             finished = run.resume(session, limit - spent)
-            chances = second_chances(run.checker) if finished else []
+            chances = follow_throughs(run.checker) if finished else []
             with contextlib.suppress(Stopped):
                 for chance in chances:
                     chance.try_at_the_end(session)
@@ -74,7 +74,7 @@ def execute(
     for chance in chances:
         if not chance.has_passed and spent <= limit:
             with launcher.session(files) as session:
-                chance.try_afresh(session, run.replay(session))
+                chance.try_in_fresh_kernel(session, run.replay(session))
                 spent += session.meter.seconds()
         chance.settle()
     return run.checker.tried
@@ -95,11 +95,11 @@ class _Run:
     """This keeps the progress of one notebook's run, across as many kernels as it takes."""
 
     def __init__(
-        self, rebuilt: Rebuilt, checks: dict[str, Wanted], limits: Limits, opening: list[list[Output]]
+        self, rebuilt: Rebuilt, checks: dict[str, AnswerKey], limits: Limits, opening: list[list[Output]]
     ) -> None:
         self.steps, self.repairs, self.limits = rebuilt.steps, rebuilt.repairs, limits
         self.actions = _actions(self.steps, {test: wanted.graded for test, wanted in checks.items()})
-        self.checker = Checker(rebuilt, checks, limits)
+        self.checker = CheckRunner(rebuilt, checks, limits)
         self.reached = 0  # the actions before this are done, though cells must be run again for their effects
         self.skipped: dict[int, list[int]] = defaultdict(list)  # statements, by step
         self.room = 10 * limits.output_mb * MB
@@ -191,7 +191,7 @@ def _actions(steps: list[Step], checks: dict[str, Check]) -> list[Action]:
         elif step.cell.is_code and step.runs:
             if step.by_student:
                 for test, check in checks.items():
-                    if check.name in step.cell.names & defined and not is_fixed(check):
+                    if check.name in step.cell.names & defined and not is_fixed_answer(check):
                         actions.append(Action(index, test))
                 defined |= step.cell.names
             actions.append(Action(index))

@@ -1,4 +1,4 @@
-"""One mistake costs once: an answer that calls a wrong one is tried again with the master's version of that.
+"""Give follow-through marks: an answer that calls a wrong one is tried again with the master's version of that.
 
 Nothing that a kernel says once it has seen the master's code is shown to anybody.
 """
@@ -14,19 +14,21 @@ from ...sandbox.host.stops import Stopped
 from ..display import notes
 from ..facts import Cause, Kind, Repair
 from ..submission.rebuild import Step
-from .inject_solution import borrowing
-from .run_checks import Checker, call_answer
+from .inject_solution import injection_code
+from .run_checks import CheckRunner, call_answer
 
 
-class SecondChance:
-    def __init__(self, checker: Checker, test: str) -> None:
+class FollowThrough:
+    """This retries one failed check, with the master's solutions in place of the wrong answers that it calls."""
+
+    def __init__(self, checker: CheckRunner, test: str) -> None:
         self.test, self.repairs = test, checker.rebuilt.repairs
         self.tried, self.check = checker.tried[test], checker.wanted[test].graded
-        wrong = checker.wrong_answers_behind(test)
+        wrong = checker.wrong_dependencies(test)
         self.names = [wanted.graded.name for wanted in wrong]
         solutions = [wanted.solution for wanted in checker.wanted.values()]
         needed = solutions[: solutions.index(wrong[-1].solution) + 1]  # one may use a helper from any before it
-        self.source = borrowing(self.names, list(dict.fromkeys(needed)))
+        self.source = injection_code(self.names, list(dict.fromkeys(needed)))
         self.at_the_end: list[Verdict] = []
         self.afresh: list[Verdict] = []
 
@@ -35,25 +37,26 @@ class SecondChance:
         return any(verdict.share == 1 for verdict in [*self.at_the_end, *self.afresh])
 
     def try_at_the_end(self, session: Session) -> None:
-        """In the kernel that has just run the notebook, which is quick and usually enough."""
-        self._borrow(session)
+        """Retries the check in the kernel that has just run the notebook, which is quick and usually enough."""
+        self._inject_solutions(session)
         self.at_the_end.append(self._verdict(session))
 
-    def try_afresh(self, session: Session, replay: Iterator[Step]) -> None:
-        """In a new kernel, where no later cell has changed anything and no alias holds the wrong version.
+    def try_in_fresh_kernel(self, session: Session, replay: Iterator[Step]) -> None:
+        """Retries the check in a fresh kernel, where no later cell has run and no alias holds the wrong version.
 
         ``replay`` runs the notebook's cells in that kernel, and yields each step after its turn.
         """
         with suppress(Stopped):
             for step in replay:
                 if step.cell.names.intersection(self.names):
-                    self._borrow(session)
+                    self._inject_solutions(session)
                 if step.cell.label == self.test:
-                    self._borrow(session)
+                    self._inject_solutions(session)
                     self.afresh.append(self._verdict(session))
                     return
 
     def settle(self) -> None:
+        """Keeps the best verdict, and raises a doubt if the master's solutions may not fit the student's code."""
         own = self.tried.verdict
         best = max([*self.afresh, *self.at_the_end], key=lambda verdict: verdict.share, default=own)
         called = [name for name in self.names if name in own.uses]
@@ -69,7 +72,7 @@ class SecondChance:
             if called:
                 own.notes.append(notes.EVEN_WITH_MASTERS.format(names=names))
 
-    def _borrow(self, session: Session) -> None:
+    def _inject_solutions(self, session: Session) -> None:
         list(session.ask(cell={"source": self.source, "name": "the master", "whole": False, "skip": [], "draw": False}))
 
     def _verdict(self, session: Session) -> Verdict:
@@ -79,12 +82,16 @@ class SecondChance:
         return verdict
 
 
-def second_chances(checker: Checker) -> list[SecondChance]:
+def follow_throughs(checker: CheckRunner) -> list[FollowThrough]:
+    """Returns a retry for each failed check whose answer may call an earlier wrong one."""
     failing = [test for test in checker.wanted if checker.tried[test].verdict.share < 1]
-    return [SecondChance(checker, test) for test in failing if checker.wrong_answers_behind(test)]
+    return [FollowThrough(checker, test) for test in failing if checker.wrong_dependencies(test)]
 
 
 def _breaks_only_with_masters(own: Verdict, with_masters: Verdict) -> bool:
-    """The student's version may take another argument, or return another form."""
+    """Returns whether a case raises only with the master's solutions.
+
+    The student's version may take another argument, or return another form.
+    """
     pairs = zip(own.judged_cases, with_masters.judged_cases)
     return any(theirs.outcome.error and not mine.outcome.no_value for mine, theirs in pairs)

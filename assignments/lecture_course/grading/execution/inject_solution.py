@@ -10,7 +10,7 @@ FUNCTION = "_masters_answers"
 COMMENT = re.compile(r"(?m)(^|\s)#[^'\"\n]*$")
 
 
-def names_behind(name: str, cells: list[Cell]) -> set[str]:
+def dependencies_of(name: str, cells: list[Cell]) -> set[str]:
     """Returns the names that this one may depend on.
 
     They are the words in the cells that define it, in the cells that define those, and so on. An alias hides none.
@@ -24,7 +24,7 @@ def names_behind(name: str, cells: list[Cell]) -> set[str]:
         reached |= {word for cell in defining for word in re.findall(r"\w+", COMMENT.sub("", cell.source))}
 
 
-def borrowing(names: list[str], solutions: list[str]) -> str:
+def injection_code(names: list[str], solutions: list[str]) -> str:
     """Returns code that binds ``names`` to the master's solutions.
 
     The master's cells run inside a function, so that its helpers and the student's cannot replace each other.

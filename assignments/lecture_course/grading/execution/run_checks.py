@@ -17,11 +17,11 @@ from ...store.settings import Limits
 from ..display import notes
 from ..facts import Cause, Failure, Kind, Repair
 from ..submission.rebuild import Rebuilt, Step
-from .inject_solution import names_behind
+from .inject_solution import dependencies_of
 
 
-class Wanted(NamedTuple):
-    """All that the grader has for one answer."""
+class AnswerKey(NamedTuple):
+    """This holds all that the grader has for one answer: both sets of cases, and the master's solution."""
 
     graded: Check
     visible: Check
@@ -29,8 +29,8 @@ class Wanted(NamedTuple):
 
 
 @dataclass
-class Tried:
-    """The best try of a check."""
+class CheckResult:
+    """This holds the best of the grader's tries of one check."""
 
     verdict: Verdict
     outcomes: list[Outcome]  # of the notebook as it was handed in
@@ -40,8 +40,11 @@ class Tried:
 
 
 @dataclass
-class _Try:
-    """Its calls come in the same order each time, so after a stop the earlier ones are answered from here."""
+class _Progress:
+    """This keeps the outcomes of the try that is under way.
+
+    Its calls come in the same order each time, so after a stop the earlier ones are answered from here.
+    """
 
     outcomes: list[Outcome] = field(default_factory=list)
     stops: dict[int, Failure] = field(default_factory=dict)  # by call
@@ -49,45 +52,51 @@ class _Try:
 
 
 def failure_of(stop: Stopped, limits: Limits) -> Failure:
+    """Returns the failure that describes a stopped kernel, with the limit that it passed."""
     passed = {Reason.TIME: limits.cell_seconds, Reason.MEMORY: limits.memory_mb, Reason.DISK: limits.disk_mb}
     return Failure(Cause[stop.reason.name], limit=passed.get(stop.reason, 0))
 
 
-def is_fixed(check: Check) -> bool:
-    """Such an answer is taken as it is first given: with several tries, a student could hedge."""
+def is_fixed_answer(check: Check) -> bool:
+    """Returns whether the answer is a fixed value, such as a choice, and not a function.
+
+    Such an answer is taken as it is first given: with several tries, a student could hedge.
+    """
     return any(case.form for case in check.cases)
 
 
-class Checker:
-    def __init__(self, rebuilt: Rebuilt, wanted: dict[str, Wanted], limits: Limits) -> None:
-        """``wanted`` is by test cell, in the notebook's order."""
+class CheckRunner:
+    """A checker tries one notebook's checks, and keeps the best result of each."""
+
+    def __init__(self, rebuilt: Rebuilt, wanted: dict[str, AnswerKey], limits: Limits) -> None:
+        """Prepares to try the checks in ``wanted``, which is by test cell and in the notebook's order."""
         self.rebuilt, self.wanted, self.limits = rebuilt, wanted, limits
-        self.tried: dict[str, Tried] = {}
+        self.tried: dict[str, CheckResult] = {}
         self.stuck: dict[str, int] = {}  # checks that were stopped, and the step at which
         self.have_failed: set[str] = set()  # in any try
-        self.current = _Try()
+        self.current = _Progress()
 
     def try_check(self, session: Session, index: int, test: str) -> None:
-        """Before the step at ``index``."""
+        """Tries a test's check before the step at ``index``, and keeps the result if it is the best so far."""
         if not self._is_worth_trying(index, test):
             return
         check, visible, _ = self.wanted[test]
         self.current.asked = 0
         outcomes = self._outcomes(session, check)
         stop = next((self.current.stops[at] for at in range(len(outcomes)) if at in self.current.stops), None)
-        tried = Tried(judge(check, outcomes), outcomes, stop)
+        tried = CheckResult(judge(check, outcomes), outcomes, stop)
         if tried.verdict.share < 1:
             self.have_failed.add(test)
-        if test in self.tried and is_fixed(check):
+        if test in self.tried and is_fixed_answer(check):
             tried = _with_first_answers(self.tried[test], tried)
         if test not in self.tried or _rank(tried.verdict) > _rank(self.tried[test].verdict):
             at_home = next(step for step in self.rebuilt.steps if step.cell.label == test).share_at_home
             if not stop and tried.verdict.share < at_home - Step.ROUNDING:
                 tried.visible_share = judge(visible, self._outcomes(session, visible)).share
-            if not self.wrong_answers_behind(test):  # or a hint could point at the wrong function
+            if not self.wrong_dependencies(test):  # or a hint could point at the wrong function
                 diagnose(tried.verdict, lambda call: self._ask(session, check, call))
             self.tried[test] = tried
-        self.current = _Try()
+        self.current = _Progress()
         if stop:
             self.stuck[test] = index
             self.rebuilt.repairs.append(Repair(Kind.CHECK_STOPPED, check.name, failure=stop))
@@ -102,21 +111,21 @@ class Checker:
             return any(check.name in step.cell.names for step in self.rebuilt.steps[self.stuck[test] : index])
         return True
 
-    def wrong_answers_behind(self, test: str) -> list[Wanted]:
-        """The earlier answers that this one may call, and that have failed their own checks."""
+    def wrong_dependencies(self, test: str) -> list[AnswerKey]:
+        """Returns the earlier answers that this one may call, and that have failed their own checks."""
         earlier = takewhile(lambda label: label != test, self.wanted)
         wrong = [self.wanted[label] for label in earlier if label in self.have_failed]
-        wrong = [wanted for wanted in wrong if wanted.solution and not is_fixed(wanted.graded)]
+        wrong = [wanted for wanted in wrong if wanted.solution and not is_fixed_answer(wanted.graded)]
         if not wrong:
             return []
-        reached = names_behind(self.wanted[test].graded.name, [step.cell for step in self.rebuilt.steps])
+        reached = dependencies_of(self.wanted[test].graded.name, [step.cell for step in self.rebuilt.steps])
         return [wanted for wanted in wrong if wanted.graded.name in reached]
 
     def _outcomes(self, session: Session, check: Check) -> list[Outcome]:
         return [self._ask(session, check, case.call) for case in check.cases]
 
     def _ask(self, session: Session, check: Check, call: Call) -> Outcome:
-        """Each call has the whole time limit, and a stop costs it alone."""
+        """Returns the outcome of one call. Each call has the whole time limit, and a stop costs it alone."""
         current = self.current
         if current.asked == len(current.outcomes):
             try:
@@ -129,10 +138,13 @@ class Checker:
         return current.outcomes[current.asked - 1]
 
 
-def _with_first_answers(first: Tried, later: Tried) -> Tried:
-    """A later cell may fill in the blanks of a fixed answer. If it does better by changing one, a marker decides."""
+def _with_first_answers(first: CheckResult, later: CheckResult) -> CheckResult:
+    """Returns the first try of a fixed answer, with its blanks filled in from a later try.
+
+    If the later try does better by changing an answer, a marker decides.
+    """
     outcomes = [new if old.unanswered else old for old, new in zip(first.outcomes, later.outcomes)]
-    filled_in = Tried(judge(first.verdict.check, outcomes), outcomes, first.stop or later.stop)
+    filled_in = CheckResult(judge(first.verdict.check, outcomes), outcomes, first.stop or later.stop)
     if later.verdict.share > filled_in.verdict.share:
         first.doubt = filled_in.doubt = Cause.TWO_ANSWERS
     return filled_in
@@ -143,6 +155,7 @@ def _rank(verdict: Verdict) -> tuple[float, int]:
 
 
 def call_answer(session: Session, check: Check, call: Call) -> Outcome:
+    """Has the kernel call the student's answer once, and returns the outcome."""
     *earlier, last = session.ask(check=check.request(call))
     try:
         outcome = typed(Outcome, last["done"])

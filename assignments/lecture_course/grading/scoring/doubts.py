@@ -1,4 +1,4 @@
-"""Where a mark may have been lost to something other than the student's answer. A marker settles those."""
+"""Find the marks that may have been lost to something other than the student's answer. A marker settles those."""
 
 import contextlib
 import re
@@ -11,7 +11,7 @@ from lecture_checks.outcome import RULE_RAISED
 from ...store.gradebook import CellKey
 from ...store.settings import MB
 from ..display.outputs import clean_outputs, printed
-from ..execution.run_checks import Tried
+from ..execution.run_checks import CheckResult
 from ..facts import Cause, Failure, Kind, Repair
 from ..submission.rebuild import Mishap, Rebuilt, Step
 
@@ -22,7 +22,7 @@ Lost = dict[str, Failure]  # names that are undefined through no fault of the st
 
 def find_doubts(
     rebuilt: Rebuilt,
-    tried: dict[str, Tried],
+    tried: dict[str, CheckResult],
     scores: dict[str, float | None],
     loose_files: dict[str, Path],
     unsound: list[CellKey],
@@ -55,7 +55,10 @@ def find_doubts(
 
 
 def _mishaps_cause(rebuilt: Rebuilt, step: Step, lost: Lost) -> Failure | None:
-    """The first cause in this cell that is not the student's. What its statements would have defined is ``lost``."""
+    """Returns the first cause of an error in this cell that is not the student's, or None.
+
+    The names that such statements would have defined are added to ``lost``.
+    """
     first = None
     for mishap in step.mishaps:
         cause = mishap.stop or _outside_cause(rebuilt, mishap.raised, lost)
@@ -68,6 +71,7 @@ def _mishaps_cause(rebuilt: Rebuilt, step: Step, lost: Lost) -> Failure | None:
 
 
 def _outside_cause(rebuilt: Rebuilt, raised: Raised, lost: Lost) -> Failure | None:
+    """Returns the package, the machine or the lost name that explains an error, or None."""
     if raised.package:
         return Failure(Cause.MISSING_PACKAGE, detail=raised.package)
     if raised.refused:
@@ -88,14 +92,15 @@ def _was_raised_at_home(rebuilt: Rebuilt, raised: Raised) -> bool:
 
 
 def _was_run_at_home(rebuilt: Rebuilt, step: Step, mishap: Mishap) -> bool:
-    """A hidden test was not, nor anything that follows one."""
+    """Returns whether the student's own run included this statement. It had no hidden test, nor what follows one."""
     if step.by_student:
         return True
     given = next(cell for cell in rebuilt.template.cells if cell.label == step.cell.label)
     return step.cell.source.splitlines()[: mishap.line] == given.source.splitlines()[: mishap.line]
 
 
-def _checks_cause(rebuilt: Rebuilt, tried: Tried, share_at_home: float, lost: Lost) -> Failure | None:
+def _checks_cause(rebuilt: Rebuilt, tried: CheckResult, share_at_home: float, lost: Lost) -> Failure | None:
+    """Returns why a check's lost marks may not be the student's fault, or None."""
     if tried.stop:
         return tried.stop
     for outcome in tried.outcomes:
@@ -113,7 +118,7 @@ def _checks_cause(rebuilt: Rebuilt, tried: Tried, share_at_home: float, lost: Lo
 
 
 def _warns_only_here(step: Step) -> Failure | None:
-    """Under nbgrader's rule, a test that warns earns nothing."""
+    """Returns a failure if the test warns here but did not at home. Under nbgrader's rule, a warning earns nothing."""
     here, at_home = (_warnings(outputs) for outputs in (step.outputs, step.cell.outputs))
     if here and not at_home and not step.mishaps and step.cell.ran_without_error:
         return Failure(Cause.FAILS_ONLY_HERE, detail="a warning")
@@ -121,7 +126,7 @@ def _warns_only_here(step: Step) -> Failure | None:
 
 
 def _needs_unasked_name(rebuilt: Rebuilt, step: Step) -> Failure | None:
-    """A hidden test may use a helper that only the master's solution defines."""
+    """Returns a failure if a hidden test uses a helper that only the master's solution defines."""
     for name in filter(None, (mishap.raised.unbound for mishap in step.mishaps)):
         word = re.compile(rf"\b{re.escape(name)}\b")
         if word.search(step.cell.source) and not any(word.search(cell.source) for cell in rebuilt.template.cells):
@@ -134,7 +139,7 @@ def _warnings(outputs: list) -> bool:
 
 
 def _other_version(rebuilt: Rebuilt, loose_files: dict[str, Path]) -> Failure | None:
-    """A script that defines an answer, and is no mere export of the notebook."""
+    """Returns a failure if a script that was handed in defines an answer, and is no mere export of the notebook."""
     asked_for = {name for cell in rebuilt.template.cells if cell.is_answer and cell.is_code for name in cell.names}
     in_notebook = {line.strip() for step in rebuilt.steps for line in step.cell.source.splitlines()}
     for name, path in loose_files.items():

@@ -3,12 +3,12 @@
 import math
 
 from ..display.outputs import stream
-from ..execution.run_checks import Tried
+from ..execution.run_checks import CheckResult
 from ..facts import Cause, Failure, NeedsAttention
 from ..submission.rebuild import Rebuilt, Step
 
 
-def score(rebuilt: Rebuilt, tried: dict[str, Tried]) -> dict[str, float | None]:
+def score(rebuilt: Rebuilt, tried: dict[str, CheckResult]) -> dict[str, float | None]:
     """Returns the scores by cell, with None for one that awaits a marker.
 
     Each check's report becomes its cell's output.
