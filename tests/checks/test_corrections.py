@@ -137,8 +137,9 @@ def test_an_edit_to_an_uncorrected_cell_stays_in_its_place(folder, work):
     assert "import math" in text(cell(carry(folder, work)[1], "setup"))
 
 
-def test_the_first_releases_handout_is_carried_over(course, tmp_path):
-    with tarfile.open(Path(__file__).parents[1] / "frozen/format_1.tar.xz") as frozen:
+@pytest.mark.parametrize("release", ["format_1", "format_2"])
+def test_an_earlier_releases_handout_is_carried_over(course, tmp_path, release):
+    with tarfile.open(Path(__file__).parents[1] / f"frozen/{release}.tar.xz") as frozen:
         (course.release / f"{A2}.zip").write_bytes(frozen.extractfile(f"course/release/{A2}.zip").read())
     work = json.loads((unzip(course, A2, tmp_path / "first") / f"{A2}.ipynb").read_bytes())
     change(work, "polyBasis", "raise NotImplementedError()", "return 'mine'")
@@ -153,9 +154,9 @@ def test_the_first_releases_handout_is_carried_over(course, tmp_path):
 
 def test_a_second_run_overwrites_nothing(folder, work):
     carry(folder, work)
-    (folder / f"{A2}-with-answers.ipynb").rename(folder / "first.ipynb")
+    (folder / f"{A2}-with-answers.ipynb").rename(folder.parent / "first.ipynb")
     (folder / f"{A2}-with-answers.ipynb").write_text("more work")
-    said = student_python(folder, "import lecture_checks; lecture_checks.carry_over('first.ipynb')")
+    said = student_python(folder, "import lecture_checks; lecture_checks.carry_over('../first.ipynb')")
     assert (folder / f"{A2}-with-answers.ipynb").read_text() == "more work" and "with-answers-2.ipynb" in said
     again = json.loads((folder / f"{A2}-with-answers-2.ipynb").read_bytes())
     assert all_of(again).count("My view of degrees.") == 1
@@ -269,3 +270,23 @@ def test_a_withdrawn_function_that_the_student_calls_is_named(folder, work):
     said, merged = carry(folder, work)
     assert "no longer defines leastSquares," in said
     assert "# my try\nleastSquares(X, y)\n# a note" in map(text, merged["cells"])
+
+
+def test_run_in_the_old_folder_it_writes_nothing(released, work, tmp_path):
+    folder = unzip(released, A2, tmp_path)
+    (folder / f"{A2}.ipynb").write_text(json.dumps(work))
+    assert "Is this your old folder?" in attempt(folder, CALL)
+    assert not list(folder.glob("*with-answers*"))
+
+
+def test_the_students_own_files_come_along_and_the_last_cell_asks_for_them(released, folder, work, tmp_path):
+    old = unzip(released, A2, tmp_path)
+    mine = {"helpers.py": "from more import x", "more.py": "x = 1", "my sketch.png": "picture", "notes.txt": "unused"}
+    for name, content in mine.items():
+        (old / name).write_text(content)
+    insert(work, "text-9", own("import os, helpers as h"), own("![](my%20sketch.png)", "markdown"))
+    (old / f"{A2}.ipynb").write_text(json.dumps(work))
+    said = student_python(folder, f"{CALL}\nlecture_checks.summary({A2!r})")
+    assert [name for name in mine if (folder / name).exists()] == ["helpers.py", "more.py", "my sketch.png"]
+    assert "Hand in these too: helpers.py, more.py, my sketch.png." in said
+    assert "notes.txt was left in your old folder" in said and "train.csv" not in said

@@ -1,4 +1,4 @@
-"""What a student added to a cell that was not theirs to change, as against what an earlier edition had there."""
+"""Find what a student added to a cell that was not theirs to change."""
 
 from __future__ import annotations
 
@@ -7,21 +7,23 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from .cells import Cell, checksum
+from .check_calls import read_checks
+from .syntax import split_statements
 
-STARTS_A_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b)[^\s#)\]}]")
 LINK_MARKUP = re.compile(r"\]\([^)]*\)|[][*]|</?span[^>]*>")  # an edition may link a title that another only names
-REWORDED = 0.6  # the likeness from which a line is another edition's version of one of ours
+REWORDED = 0.6  # the similarity from which a line is another edition's version of one of ours
 LONGEST_REWORDING = 15  # characters more than our line; beyond that, an answer may have been typed on its end
 MOST_COMPARED = 100  # lines
 
 
 def addition_to(given: Cell, edited: Cell) -> Cell | None:
+    """Return a cell that keeps what the student added to a given cell, or None if there is nothing to keep."""
     added = added_lines(given, edited)
     if not given.is_code:
         if edited.given_checksums is None and len(added) <= MOST_COMPARED:
             added = [line for line in added if not _is_rewording(line, given)]
         return replace(edited, source="\n".join(added), metadata={}) if added else None
-    if "lecture_checks." in given.source:
+    if read_checks([given.source])[0].calls:
         added = [line for line in added if "lecture_checks" not in line]
     elif given.is_test and not any(re.match(r"(def|class|import|from)\s", line) for line in added):
         comments = [line for line in added if line.lstrip().startswith("#")]  # an altered test could disturb ours
@@ -30,18 +32,18 @@ def addition_to(given: Cell, edited: Cell) -> Cell | None:
         return None
     source = edited.source
     if edited.given_checksums not in (None, given.checksums):  # running the rest would undo a correction
-        source = "\n".join(line for block in statements(source) if set(block) & set(added) for line in block)
+        source = "\n".join(line for block in split_statements(source) if set(block) & set(added) for line in block)
     return replace(edited, source=source, is_code=True, metadata={})
 
 
 def added_lines(given: Cell, edited: Cell) -> list[str]:
-    """Returns the lines that no edition of the hand-out had in this cell."""
+    """Return the lines that no edition of the hand-out had in this cell."""
     known = {*given.checksums, *(edited.given_checksums or ())}
     return [line for line in edited.source.splitlines() if line.strip() and checksum(line) not in known]
 
 
 def _is_rewording(line: str, given: Cell) -> bool:
-    """For a cell whose metadata does not say what was given. Whatever is not plainly ours is kept."""
+    """Return whether the line is plainly another edition's wording of a given line."""
     line = " ".join(LINK_MARKUP.sub("", line).split())
     if len(line) > 2 * LONGEST_REWORDING and line in LINK_MARKUP.sub("", given.words):
         return True
@@ -52,14 +54,3 @@ def _is_rewording(line: str, given: Cell) -> bool:
         if SequenceMatcher(None, line, ours, autojunk=False).ratio() >= REWORDED:
             return True
     return False
-
-
-def statements(source: str) -> list[list[str]]:
-    """Its lines, grouped by the statement at the margin that they belong to."""
-    blocks: list[list[str]] = [[]]
-    for line in source.splitlines():
-        follows_decorator = bool(blocks[-1]) and blocks[-1][-1].startswith("@")
-        if STARTS_A_STATEMENT.match(line) and not follows_decorator:
-            blocks.append([])
-        blocks[-1].append(line)
-    return blocks

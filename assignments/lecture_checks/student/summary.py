@@ -1,4 +1,4 @@
-"""The last cell: what passes, and what is left to do."""
+"""Tell the student, in the last cell, what passes, what is left to do and what to hand in."""
 
 from __future__ import annotations
 
@@ -7,12 +7,16 @@ import sys
 import time
 from pathlib import Path
 
-from ..notebook.cells import BLANK, Cell, assignments_in, cells_of, read_cells
-from ..notebook.editions import closest_handout, trace
+from ..notebook.cells import BLANK, Cell, assignments_in, cells_of, checksum, read_cells
+from ..notebook.digest import FUNCTION, PLACEHOLDERS
+from ..notebook.editions import closest_handout
+from ..notebook.edits import added_lines
+from ..notebook.matching import lay_over
 from .check import STARTED_IN, being_graded, checks_for, run
+from .own_files import own_files
 
 HEADING = re.compile(r"#+ (\d+\.\d+)")
-PLACEHOLDER = re.compile(rf"(?m)^\s*raise NotImplementedError\(\)\s*$|^{BLANK}\s*\Z")
+UNFINISHED = re.compile(r"(?m)^( *)raise NotImplementedError\(\) *$")
 LONG_AGO = 10  # minutes. JupyterLab saves every two, so an older file may well differ from the screen
 SEARCH = f"Search the notebook for {BLANK} and YOUR CODE HERE."
 
@@ -40,25 +44,40 @@ def summary(assignment: str) -> None:
         for warning in verdict.warnings:
             print(warning)
     print("", *_what_is_blank(assignment, unanswered), sep="\n")
-    print("Hand in this notebook alone, with your names and student numbers at the top.")
+    print(_what_to_hand_in(assignment))
     if "google.colab" in sys.modules:
         print("Get it from File > Download > Download .ipynb.")
 
 
+def _what_to_hand_in(assignment: str) -> str:
+    """Return the advice on handing in, which names the student's own files that a saved notebook uses."""
+    saved = _saved_notebooks(assignment)
+    files: set[str] = set()
+    for cells in saved.values():
+        handout = closest_handout(cells)
+        if handout is not None:
+            files.update(own_files(STARTED_IN, cells, cells_of(handout.blank)))
+    advice = "Hand in this notebook, with your names and student numbers at the top."
+    if files:
+        return f"{advice}\nIt uses files of your own. Hand in these too: {', '.join(sorted(files))}."
+    return f"{advice}\nIf it uses files of your own, such as a module or a picture, hand those in too."
+
+
 def _what_is_blank(assignment: str, unanswered: list[str]) -> list[str]:
-    """A kernel cannot see its notebook, only the files beside it."""
+    """Return lines that name the blank answers. A kernel cannot see its notebook, only the files beside it."""
     if "google.colab" in sys.modules:
         return [f"In Colab, this cell cannot tell which written answers and plots are blank. {SEARCH}"]
     saved = _saved_notebooks(assignment)
     if not saved:
         return [f"No saved notebook is in {STARTED_IN}, so this cell cannot tell what is blank. {SEARCH}"]
-    lines = [_about(path, cells, unanswered) for path, cells in saved.items()]
+    lines = [_describe_blanks(path, cells, unanswered) for path, cells in saved.items()]
     if len(saved) > 1:
         return ["This folder has several notebooks, and this cell cannot tell which one you are in.", *lines]
     return lines
 
 
 def _saved_notebooks(assignment: str) -> dict[Path, list[Cell]]:
+    """Return the cells of each notebook of this assignment in the kernel's folder."""
     saved = {}
     for path in sorted(STARTED_IN.glob("*.ipynb")):
         try:
@@ -70,13 +89,14 @@ def _saved_notebooks(assignment: str) -> dict[Path, list[Cell]]:
     return saved
 
 
-def _about(path: Path, cells: list[Cell], unanswered: list[str]) -> str:
+def _describe_blanks(path: Path, cells: list[Cell], unanswered: list[str]) -> str:
+    """Return a sentence on what is blank in one saved notebook."""
     if time.time() - path.stat().st_mtime > 60 * LONG_AGO:
         return (
             f"{path.name} was last saved over {LONG_AGO} minutes ago, so this cell cannot tell what is blank in it."
             " If you are in it, save, and run this cell again."
         )
-    blanks = _blanks(cells)
+    blanks = _blank_locations(cells)
     if unanswered and not blanks:
         return (
             f"{path.name} as last saved has no placeholder left, yet {', '.join(unanswered)} counts as unanswered here,"
@@ -85,25 +105,41 @@ def _about(path: Path, cells: list[Cell], unanswered: list[str]) -> str:
     return f"Still blank in {path.name} as last saved: {', '.join(blanks) or 'nothing'}."
 
 
-def _blanks(cells: list[Cell]) -> list[str]:
-    """Where the answers are that still hold their placeholder, hold nothing of the student's, or were deleted."""
+def _blank_locations(cells: list[Cell]) -> list[str]:
+    """Return where the answers are that still hold their placeholder, hold nothing of the student's, or are gone."""
     handout = closest_handout(cells)
     if handout is None:  # a master, or what stock nbgrader released
-        return _places(cells, {cell.label for cell in cells if cell.is_fillable and not _is_written(cell)})
-    written = {
-        item.origin.label
-        for item in trace(cells, handout)
-        if item.origin and item.is_changed and _is_written(item.cell)
-    }
-    given = cells_of(handout.blank)
-    return _places(given, {cell.label for cell in given if cell.is_fillable} - written)
+        return _locations(cells, {cell.label for cell in cells if cell.is_fillable and not _is_written(cell, Cell(""))})
+    blank = cells_of(handout.blank)
+    return _locations(blank, blank_labels(blank, cells))
 
 
-def _is_written(cell: Cell) -> bool:
-    return bool(cell.words) and not PLACEHOLDER.search(cell.source)
+def blank_labels(blank: list[Cell], cells: list[Cell]) -> set[str]:
+    """Return the labels of the hand-out's answers that the grader would not find written in these cells."""
+    overlay = lay_over(blank, cells)
+    moved, labels = overlay.own_names(), set()
+    for slot in overlay.slots:
+        if slot.answer:
+            is_written = _is_written(slot.answer, slot.given)
+        else:
+            is_written = bool(moved.intersection(FUNCTION.findall(slot.given.source)))
+        if slot.given.is_fillable and not is_written:
+            labels.add(slot.given.label)
+    return labels
 
 
-def _places(cells: list[Cell], labels: set[str]) -> list[str]:
+def _is_written(answer: Cell, given: Cell) -> bool:
+    """Return whether the answer has a line of the student's, and no placeholder that its code would run into."""
+    for placeholder in UNFINISHED.finditer(answer.source):
+        if f"\n{placeholder[1]}return " not in answer.source[: placeholder.start()]:
+            return False
+    if not answer.is_answer and answer.source.endswith(BLANK) and not given.source:
+        return False  # without the hand-out, the request for names cannot be told from the names
+    return any(checksum(line) not in PLACEHOLDERS for line in added_lines(given, answer))
+
+
+def _locations(cells: list[Cell], labels: set[str]) -> list[str]:
+    """Return where the labelled cells stand, in words that a student can find."""
     question, found = "", []
     for cell in cells:
         heading = None if cell.is_code else HEADING.match(cell.source)

@@ -9,6 +9,7 @@ import lecture_checks
 from lecture_checks.cases import EXTENSIONS, pack
 from lecture_checks.notebook import editions
 from lecture_checks.notebook.cells import GIVEN, Cell, cells_of
+from lecture_checks.notebook.digest import CellDigest
 
 from .. import CourseError
 from ..store import files
@@ -120,11 +121,11 @@ def _write_edition(path: Path, contents: dict[str, bytes], recorded: list[str]) 
     files.write_zip(path, [(f"{top}/{name}", contents[name]) for name in sorted(contents)], comment=str(edition))
 
 
-def _editions_in(replaced: dict[str, bytes], name: str) -> list[list[editions.Given]]:
+def _editions_in(replaced: dict[str, bytes], name: str) -> list[list[CellDigest]]:
     """Return the editions of one notebook that the last zip knew. A zip with no record has only the notebook."""
     for handout in editions.unpack(replaced.get(RECORD, b"[]")):
         if handout.name == name:
             return handout.editions
     if f"{name}.ipynb" not in replaced:
         return []
-    return [[editions.Given.of(cell) for cell in cells_of(json.loads(replaced[f"{name}.ipynb"]))]]
+    return [[CellDigest.of(cell) for cell in cells_of(json.loads(replaced[f"{name}.ipynb"]))]]

@@ -1,4 +1,4 @@
-"""The notebook that is graded: the master's cells in the master's order, with the student's work laid in."""
+"""Build the notebook that is graded: the master's cells in the master's order, with the student's work laid in."""
 
 import contextlib
 import re
@@ -56,7 +56,7 @@ class Step:
 
     @property
     def share_at_home(self) -> float:
-        """What the saved run of a check scored. A forged one buys a marker's look, and no marks."""
+        """Return the share that the check scored in the saved run. Faking it only sends the answer to a marker."""
         for output in clean_outputs(self.cell.outputs):
             if output["output_type"] == "execute_result" and self.cell.points:
                 with contextlib.suppress(ValueError):
@@ -66,14 +66,17 @@ class Step:
 
 @dataclass
 class Rebuilt:
+    """A notebook that is ready to run, and the repairs that it needed."""
+
     template: Template
     steps: list[Step]
     repairs: list[Repair]
 
 
 def rebuild(template: Template, overlay: Overlay) -> Rebuilt:
+    """Return the steps to run for a student's notebook, with the master's version of each given cell."""
     rebuilt = Rebuilt(template, [_own_step(cell) for cell in overlay.leading], _repairs_of(overlay))
-    defined = {name for cell in overlay.own_cells() if cell.is_code and not cell.is_repeat for name in cell.names}
+    defined = overlay.own_names()
     for slot in overlay.slots:
         given = slot.given
         if slot.answer:
@@ -84,7 +87,7 @@ def rebuild(template: Template, overlay: Overlay) -> Rebuilt:
             rebuilt.steps.append(Step(given, runs=is_there, answered=not is_there))
             rebuilt.repairs += [Repair(Kind.MOVED, name) for name in elsewhere]
         else:
-            rebuilt.steps.append(_given_step(slot, template.locked.get(given.label, given.source)))
+            rebuilt.steps.append(_given_step(slot, template))
         rebuilt.steps[-1].slot = slot
         rebuilt.steps += [_own_step(cell) for cell in slot.own]
     if any(REACHES_INTO_CHECKS.search(cell.source) for cell in overlay.students_cells()):
@@ -98,10 +101,11 @@ def _own_step(cell: Cell) -> Step:
     return Step(replace(cell, id="", metadata={}), by_student=True, answered=True)
 
 
-def _given_step(slot: Slot, source: str) -> Step:
-    """With what the student's copy saved, unless they had changed it."""
+def _given_step(slot: Slot, template: Template) -> Step:
+    """Return a given cell's step, with the outputs of the student's copy unless they had changed the test."""
+    source = template.locked.get(slot.given.label, slot.given.source)
     copies = [copy for copy in slot.copies if copy.was_run or copy.outputs]
-    if slot.given.is_test and "lecture_checks" not in source:
+    if slot.given.is_test and slot.given.label not in template.checks:
         copies = [copy for copy in copies if copy.words == slot.given.words]
     saved = copies[-1] if copies else Cell("")
     return Step(replace(slot.given, source=source, outputs=saved.outputs, was_run=saved.was_run))
@@ -116,6 +120,7 @@ def _answer_step(given: Cell, answer: Cell) -> Step:
 
 
 def _repairs_of(overlay: Overlay) -> list[Repair]:
+    """Return a repair for each way in which the student's cells differ from the hand-out's layout."""
     repairs = []
     guessed = [slot.given.label for slot in overlay.slots if slot.guessed and slot.given.is_answer]
     if guessed:
