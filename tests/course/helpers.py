@@ -14,7 +14,7 @@ from lecture_course.pages import wording
 from lecture_course.sandbox.host.launch import obstacle
 from lecture_course.store import files
 from lecture_course.store.course import Course
-from lecture_course.store.records import read_record
+from lecture_course.store.typed_files import read_record
 
 A2 = "a2_bases"
 

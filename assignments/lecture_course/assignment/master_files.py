@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..store import files
 from ..store.course import Course
-from ..store.records import read_cache, write_cache
+from ..store.typed_files import read_cache, write_cache
 from . import archives
 from .secret_passages import holds_marker, holds_passage
 

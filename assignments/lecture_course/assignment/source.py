@@ -15,8 +15,8 @@ from .. import CourseError
 from ..store import files
 from ..store.course import Course
 from ..store.gradebook import CellKey
-from ..store.records import read_cache, write_cache
 from ..store.settings import Settings
+from ..store.typed_files import read_cache, write_cache
 from .master import Master, Template
 from .master_files import Refusal, is_withheld, leaks_beside, other_files
 from .questions import allowed_tools

@@ -24,8 +24,8 @@ from ..sandbox.host.launch import Launcher
 from ..store import files
 from ..store.course import Course
 from ..store.gradebook import CellKey
-from ..store.records import as_json
 from ..store.settings import Limits
+from ..store.typed_files import as_json
 from ._autograder import results, run
 from ._autograder.container import MOST_MINUTES, Container
 from ._autograder.requirements import imported_modules, requirements, unprovided

@@ -8,7 +8,7 @@ from ..assignment.source import solved_cells
 from ..sandbox.host.launch import Launcher
 from ..store.course import Course
 from ..store.gradebook import CellKey
-from ..store.records import read_cache, write_cache
+from ..store.typed_files import read_cache, write_cache
 from .display.outputs import Output
 from .execution.execute import opening_steps
 from .facts import Cause, Failure, NeedsAttention

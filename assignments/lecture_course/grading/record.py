@@ -17,7 +17,7 @@ from ..assignment.master import Master
 from ..store import files
 from ..store.course import Course
 from ..store.gradebook import AnswerDigests, AutoScore, CellKey
-from ..store.records import read_record, write_record
+from ..store.typed_files import read_record, write_record
 from .answer_digests import answers_in
 from .display import notes
 from .display.sanitise import ATTACHED, FORMAT

@@ -15,8 +15,8 @@ from pydantic import Field, StringConstraints
 from .. import CourseError
 from ..assignment.master import Master
 from ..store.gradebook import CellKey, CellRow, Gradebook, HandMark, MarkingTransaction, RubricItem, RubricTotal
-from ..store.records import typed
 from ..store.settings import MB
+from ..store.typed_files import typed
 
 FORMAT = 1  # of a marker's file
 LARGEST_FILE = 64 * MB

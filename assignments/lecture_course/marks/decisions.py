@@ -4,8 +4,8 @@ from pydantic import BaseModel, ConfigDict
 
 from .. import one_of
 from ..intake.students.roster import Roster
-from ..store.records import Amount, Count, Section, Text, Time
 from ..store.settings import Settings
+from ..store.typed_files import Amount, Count, Section, Text, Time
 
 FILE = "decisions.toml"
 

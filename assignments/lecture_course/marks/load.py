@@ -25,7 +25,7 @@ from ..intake.lms.columns import listed_excusals
 from ..intake.students.roster import Roster
 from ..intake.students.search import PeopleFinder
 from ..store.course import Course
-from ..store.records import read_toml
+from ..store.typed_files import read_toml
 from . import decisions
 from .decisions import Decisions, DecisionsFile, student_called
 from .groups import form_groups, read_group_claim

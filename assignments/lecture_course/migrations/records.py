@@ -14,7 +14,7 @@ from ..intake.students import roster
 from ..marks.load import load_roster
 from ..store import files, installed
 from ..store.course import Course
-from ..store.records import VERSION, Json, later_release, write_json
+from ..store.typed_files import VERSION, Json, later_release, write_json
 from .first_questions import as_in_format_1
 from .moved_imports import as_in_format_2
 from .results import EarlierResults

@@ -15,7 +15,7 @@ from ..grading.result import scores_digest
 from ..store import files
 from ..store.course import Course
 from ..store.gradebook import Mark
-from ..store.records import Json, read_cache
+from ..store.typed_files import Json, read_cache
 from .first_questions import as_in_format_1
 from .moved_imports import as_in_format_2
 

@@ -17,7 +17,7 @@ from traitlets.config import Config, PyFileConfigLoader
 from .. import CourseError, one_of
 from . import settings
 from .gradebook import Gradebook
-from .records import read_toml
+from .typed_files import read_toml
 
 CONFIG = "nbgrader_config.py"
 USUAL_STRUCTURE = "{nbgrader_step}/{student_id}/{assignment_id}"

@@ -9,7 +9,7 @@ from lecture_checks import questions
 from . import files
 from .bundled import ROOT
 from .course import CONFIG, Course
-from .records import read_record, write_record
+from .typed_files import read_record, write_record
 
 FILE = "installed.json"
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, model_validator
 
 from .. import CourseError
-from .records import Amount, Count, Section, Text, Time
+from .typed_files import Amount, Count, Section, Text, Time
 
 FILE = "lecture.toml"
 MB = 2**20

@@ -18,8 +18,8 @@ from ...pages import wording
 from ...sandbox.host import launch
 from ...store import files
 from ...store.gradebook import CellKey
-from ...store.records import typed
 from ...store.settings import Limits
+from ...store.typed_files import typed
 from . import results
 from .history import ANSWERED, History
 

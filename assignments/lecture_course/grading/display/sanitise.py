@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from lecture_checks.notebook.cells import Cell
 
-from ...store.records import VERSION
 from ...store.settings import MB
+from ...store.typed_files import VERSION
 from ..submission.find import Submission
 from ..submission.rebuild import Passage, Rebuilt
 from . import notes

@@ -14,8 +14,8 @@ from lecture_checks.exception_info import Raised
 from ...sandbox.host.launch import Launcher
 from ...sandbox.host.session import Session
 from ...sandbox.host.stops import Stopped
-from ...store.records import typed
 from ...store.settings import MB, Limits
+from ...store.typed_files import typed
 from ..display import notes
 from ..display.outputs import Output, clean_outputs, error, stream
 from ..facts import Cause, Failure, Kind, NeedsAttention, Repair

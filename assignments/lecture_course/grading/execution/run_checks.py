@@ -12,8 +12,8 @@ from lecture_checks.outcome import Outcome
 
 from ...sandbox.host.session import Session
 from ...sandbox.host.stops import Reason, Stopped
-from ...store.records import typed
 from ...store.settings import Limits
+from ...store.typed_files import typed
 from ..display import notes
 from ..facts import Cause, Failure, Kind, Repair
 from ..submission.rebuild import Rebuilt, Step

@@ -24,8 +24,8 @@ from ...grading.submission import timestamps
 from ...grading.submission.find import find, is_notebook
 from ...store import files
 from ...store.course import Course
-from ...store.records import read_cache, write_cache
 from ...store.settings import MB, Limits
+from ...store.typed_files import read_cache, write_cache
 
 HELP_CELL = "help"
 MOST_TEXT = 200_000  # characters that are searched in one file, not counting decimals and embedded pictures

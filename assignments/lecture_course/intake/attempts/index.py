@@ -10,7 +10,7 @@ from ...grading.submission.find import is_notebook
 from ...store import files
 from ...store.clock import as_stored
 from ...store.course import Course
-from ...store.records import read_record, write_record
+from ...store.typed_files import read_record, write_record
 from ..lms.base import Upload
 from .unplaced import Unplaced, UnplacedReason
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ...store.course import Course
-from ...store.records import read_record, write_record
+from ...store.typed_files import read_record, write_record
 from ..lms.base import PUBLIC_KEYS, Sheet
 
 FILE = "roster.json"

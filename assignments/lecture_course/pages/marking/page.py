@@ -13,8 +13,8 @@ from ...intake.saved_marks import FORMAT
 from ...marks.load import Classwork
 from ...marks.marker_shares import Share
 from ...store import files
-from ...store.records import as_json
 from ...store.settings import MB
+from ...store.typed_files import as_json
 from ..render import render
 from .notebook_html import load_work
 from .queue import CellToMark, work_id

@@ -14,7 +14,7 @@ from ...grading.facts import NeedsAttention
 from ...intake.saved_marks import LARGEST_FILE, MarksFile, SavedMark, merge_marks
 from ...marks.load import Classwork
 from ...store import files
-from ...store.records import as_json, typed
+from ...store.typed_files import as_json, typed
 from .. import wording
 from .notebook_html import load_work
 from .page import live_page

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ... import CourseError
 from ..locks import lease
-from ..records import later_release
+from ..typed_files import later_release
 from . import hand_marks, partners, schema
 from .hand_marks import AnswerDigests, CellRow, HandMark
 from .marking_transaction import MarkingTransaction
