@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from lecture_course.grading.facts import Cause, Doubt, Failure
-from lecture_course.grading.result import Result, Stamp, scores_digest
+from lecture_course.grading.result import Fingerprints, Result, scores_digest
 from lecture_course.intake.attempts.times import UnknownTime, UnknownTimeReason
 from lecture_course.intake.attempts.unplaced import Unplaced, UnplacedReason
 from lecture_course.marks.course_grade import GradingScheme, has_been_set
@@ -16,7 +16,7 @@ from lecture_course.store.gradebook import Mark
 from lecture_course.store.settings import Category
 
 DUE = datetime(2027, 2, 1, 23, 59, tzinfo=UTC)
-STAMP = Stamp("files", "master", "conditions")
+STAMP = Fingerprints("files", "master", "conditions")
 CHECK, TEXT = Mark("n", "check", 8, False, False, 0, 8, "code"), Mark("n", "text", 2, False, True, 0, None, "words")
 RESULT = Result(STAMP, scores=scores_digest({("n", "check"): (8, "code"), ("n", "text"): (None, "words")}))
 IN_DOUBT = replace(RESULT, doubts=[Doubt("n", "check", Failure(Cause.TIME))])

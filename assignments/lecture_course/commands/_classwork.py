@@ -4,7 +4,7 @@ from ..assignment.master import Master
 from ..assignment.rubric import follow_rubrics
 from ..assignment.source import prepare_master
 from ..grading.record import follow_hand_marks
-from ..grading.result import Stamp
+from ..grading.result import Fingerprints
 from ..grading.submission.find import fingerprint
 from ..intake.attempts.contents import refresh_contents
 from ..intake.attempts.index import Index, folder_of, load_index, save_index
@@ -59,7 +59,7 @@ def _prepare_without_marks(course: Course, assignment: str, slip_days_left: dict
     return load_classwork(course, master, roster, index, decisions, stamps, handed_in, slip_days_left)
 
 
-def _refresh_handed_in(course: Course, master: Master, index: Index, stamps: dict[str, Stamp]) -> list[HandedIn]:
+def _refresh_handed_in(course: Course, master: Master, index: Index, stamps: dict[str, Fingerprints]) -> list[HandedIn]:
     """Read each folder in submitted/, and each collected attempt that is not the one copied there."""
     uploads = {course.submitted / student / master.name: (student, 0) for student in stamps}
     fingerprints = {folder: stamps[student].submission for folder, (student, _) in uploads.items()}

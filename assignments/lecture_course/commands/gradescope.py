@@ -17,7 +17,7 @@ from ..assignment.master import Master
 from ..assignment.source import code_only, like_master_files, prepare_master, question_files
 from ..grading.grade_master import MasterFails, grade_master
 from ..grading.pipeline import Grader
-from ..grading.result import Stamp, conditions
+from ..grading.result import Fingerprints, conditions
 from ..grading.workers import hidden_from
 from ..pages import wording
 from ..sandbox.host.launch import Launcher
@@ -87,7 +87,9 @@ def _grade_master(course: Course, master: Master, limits: Limits) -> list[CellKe
     grader = Grader.of(course.root, master)
     with closing(Launcher(limits, master.imports, hidden_from(master), course.root)) as launcher:
         try:
-            return grade_master(course, grader, launcher, Stamp("", master.fingerprint, conditions(limits))).failed
+            return grade_master(
+                course, grader, launcher, Fingerprints("", master.fingerprint, conditions(limits))
+            ).failed
         except MasterFails as problem:
             cause = "; ".join(map(wording.failure, problem.failures))
             raise CourseError(

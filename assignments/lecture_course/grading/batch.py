@@ -15,7 +15,7 @@ from .facts import Cause, Failure, NeedsAttention
 from .grade_master import grade_master
 from .pipeline import Grader
 from .record import record_failure
-from .result import Stamp, conditions
+from .result import Fingerprints, conditions
 from .workers import cores, launchers
 
 
@@ -28,13 +28,15 @@ class Batch:
 
 
 @contextmanager
-def grading(course: Course, master: Master, stamps: dict[str, Stamp], trusted: bool) -> Iterator[Batch]:
+def grading(course: Course, master: Master, stamps: dict[str, Fingerprints], trusted: bool) -> Iterator[Batch]:
     """Starts to grade these students' submissions. Leaving the block stops whatever is still running."""
     with launchers(course, master, min(cores(), len(stamps)), trusted) as started:
         grader = Grader.of(course.root, master)
         if not trusted:
             verify_confinement(started[0], course)
-        run = grade_master(course, grader, started[0], Stamp("", master.fingerprint, conditions(started[0].limits)))
+        run = grade_master(
+            course, grader, started[0], Fingerprints("", master.fingerprint, conditions(started[0].limits))
+        )
         grader.openings, grader.unsound = run.openings, run.failed
         idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
         for launcher in started:
@@ -56,7 +58,7 @@ def grading(course: Course, master: Master, stamps: dict[str, Stamp], trusted: b
                     launcher.cancelled.set()
 
 
-def _grade_one(course: Course, grader: Grader, launcher: Launcher, student: str, stamp: Stamp) -> None:
+def _grade_one(course: Course, grader: Grader, launcher: Launcher, student: str, stamp: Fingerprints) -> None:
     """Grades one submission, and records its result or why it has none."""
     assignment = grader.master.name
     try:

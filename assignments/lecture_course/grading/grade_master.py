@@ -13,7 +13,7 @@ from .display.outputs import Output
 from .execution.execute import opening_steps
 from .facts import Cause, Failure, NeedsAttention
 from .pipeline import Grader
-from .result import Stamp
+from .result import Fingerprints
 from .scoring.saved_run import without_other_outputs
 
 # These show no fault of this machine: a master's code and saved outputs may be long out of date.
@@ -35,7 +35,7 @@ class MasterFails(NeedsAttention):
 class MasterRun:
     """This records how the master did when it was graded, and the outputs that students' runs reuse."""
 
-    stamp: Stamp
+    stamp: Fingerprints
     failed: list[CellKey] = field(default_factory=list)  # the tests in which the master loses marks
     openings: dict[str, list[list[Output]]] = field(default_factory=dict)
     reports: dict[str, dict[str, list[Output]]] = field(default_factory=dict)  # its hand-marked cells' outputs
@@ -51,7 +51,7 @@ def _cache(course: Course, master: Master) -> Path:
     return course.cache / f"{master.name}.master_run.json"
 
 
-def grade_master(course: Course, grader: Grader, launcher: Launcher, stamp: Stamp) -> MasterRun:
+def grade_master(course: Course, grader: Grader, launcher: Launcher, stamp: Fingerprints) -> MasterRun:
     """Grades the master, unless this version has already passed under the same conditions."""
     master = grader.master
     run = last_master_run(course, master)

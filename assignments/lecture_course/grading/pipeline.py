@@ -17,7 +17,7 @@ from .execution.execute import execute
 from .execution.run_checks import AnswerKey
 from .graded import Graded, GradedNotebook
 from .record import record
-from .result import Stamp
+from .result import Fingerprints
 from .scoring.doubts import find_doubts
 from .scoring.own_words import account_for_words
 from .scoring.saved_run import show_saved_outputs
@@ -46,7 +46,7 @@ class Grader:
                 checks[check] = AnswerKey(graded[module][name], visible[module][name], master.solutions.get(name, ""))
         return cls(master, checks)
 
-    def grade_and_record(self, course: Course, student: str, stamp: Stamp, launcher: Launcher) -> None:
+    def grade_and_record(self, course: Course, student: str, stamp: Fingerprints, launcher: Launcher) -> None:
         """Finds a student's submission, grades it, and stores the result."""
         submission = find(course.submitted / student / self.master.name, self.master, launcher.limits)
         graded = self.grade(submission, launcher)

@@ -24,14 +24,16 @@ from .display.sanitise import ATTACHED, FORMAT
 from .facts import Doubt, Failure
 from .graded import Graded, GradedNotebook
 from .minhash import share_of_master, sketches
-from .result import FILE, Result, Stamp, scores_digest
+from .result import FILE, Fingerprints, Result, scores_digest
 from .submission.find import Submission
 from .submission.timestamps import read_timestamp
 
 LONGEST_HELP = 1000  # characters
 
 
-def record(course: Course, master: Master, student: str, stamp: Stamp, submission: Submission, graded: Graded) -> None:
+def record(
+    course: Course, master: Master, student: str, stamp: Fingerprints, submission: Submission, graded: Graded
+) -> None:
     assignment = master.name
     folder = course.autograded / student / assignment
     loose_files = files.digest(*submission.loose_files.values())
@@ -87,7 +89,7 @@ def _scored(notebook: GradedNotebook, loose_files: str) -> dict[str, AutoScore]:
     return found
 
 
-def record_failure(course: Course, assignment: str, student: str, stamp: Stamp, failures: list[Failure]) -> None:
+def record_failure(course: Course, assignment: str, student: str, stamp: Fingerprints, failures: list[Failure]) -> None:
     write_record(course.autograded / student / assignment / FILE, Result(stamp, failures))
 
 

@@ -15,7 +15,7 @@ FILE = "result.json"
 
 
 @dataclass(frozen=True)
-class Stamp:
+class Fingerprints:
     """These digests cover all that a result depends on. If one changes, the submission is graded again."""
 
     submission: str
@@ -27,7 +27,7 @@ class Stamp:
 class Result:
     """This is the content of one submission's result.json."""
 
-    stamp: Stamp
+    stamp: Fingerprints
     failures: list[Failure] = field(default_factory=list)  # why it has no mark, if it has none
     repairs: list[Repair] = field(default_factory=list)
     mistakes: dict[str, list[str]] = field(default_factory=dict)  # by check

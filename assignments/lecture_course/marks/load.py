@@ -8,7 +8,7 @@ from .. import CourseError, one_of
 from ..assignment.master import Master
 from ..grading.facts import Failure
 from ..grading.record import read_results
-from ..grading.result import Stamp, conditions
+from ..grading.result import Fingerprints, conditions
 from ..grading.submission.find import fingerprint
 from ..grading.submission.timestamps import read_timestamp
 from ..intake.attempts.index import Attempt, Index
@@ -100,12 +100,12 @@ def load_dropped(course: Course) -> set[str]:
         raise CourseError(f"{decisions.FILE}: in dropped, {error}") from None
 
 
-def load_stamps(course: Course, master: Master) -> dict[str, Stamp]:
+def load_stamps(course: Course, master: Master) -> dict[str, Fingerprints]:
     """Return the present fingerprints of each student's submission."""
     limits = course.settings.limits
     now = conditions(limits)
     return {
-        student: Stamp(fingerprint(course.submitted / student / master.name, limits), master.fingerprint, now)
+        student: Fingerprints(fingerprint(course.submitted / student / master.name, limits), master.fingerprint, now)
         for student in course.handed_in(master.name)
     }
 
@@ -116,7 +116,7 @@ def load_classwork(
     roster: Roster,
     index: Index,
     decided: Decisions,
-    stamps: dict[str, Stamp],
+    stamps: dict[str, Fingerprints],
     handed_in: list[HandedIn],
     slip_days_left: dict[str, int | None],
 ) -> Classwork:

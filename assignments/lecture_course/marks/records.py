@@ -7,7 +7,7 @@ from datetime import UTC, datetime, tzinfo
 from enum import StrEnum
 
 from ..grading.facts import Doubt, Failure
-from ..grading.result import Result, Stamp
+from ..grading.result import Fingerprints, Result
 from ..intake.attempts.contents import Contents
 from ..intake.attempts.index import AboutUploads
 from ..intake.attempts.times import UnknownTime
@@ -89,7 +89,7 @@ class Records:
 
     students: list[str]
     points: dict[CellKey, float]
-    stamps: dict[str, Stamp] = field(default_factory=dict)  # of each submission as it is now
+    stamps: dict[str, Fingerprints] = field(default_factory=dict)  # of each submission as it is now
     results: dict[str, Result] = field(default_factory=dict)
     marks: dict[str, list[Mark]] = field(default_factory=dict)
     graded_before: set[str] = field(default_factory=set)  # those with a folder in autograded/

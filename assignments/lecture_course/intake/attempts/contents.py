@@ -34,7 +34,8 @@ LARGEST_DOCUMENT = 20 * MB  # of the text of a Word file, unpacked
 NO_NAMES = re.compile(r"(?<!\S)\S{200,}|(?<![\w.])\d+\.\d+(e[-+]?\d+)?")  # embedded data, and decimals
 UNSEARCHED_KEYS = ("image/", "application/", "nbgrader", "given_lines", "kernelspec", "language_info")
 PLACEHOLDER = re.compile(
-    r"(?i)(return( [-\d.]+| None| \[\]| \.\.\.)?|[\w, ]+= *(None|\.\.\.|['\"]{2})|\W*(to ?do|tbd|wip)\b.{0,40}|\W+) *(#.*)?"
+    r"(?i)(return( [-\d.]+| None| \[\]| \.\.\.)?|[\w, ]+= *(None|\.\.\.|['\"]{2})"
+    r"|\W*(to ?do|tbd|wip)\b.{0,40}|\W+) *(#.*)?"
 )
 
 
