@@ -93,8 +93,8 @@ def test_it_runs_on_the_oldest_python(released, tmp_path, oldest_python, assignm
         return done.stdout
 
     assert printed(RUN_CELLS, f"{assignment}.ipynb").count(": unanswered") == count
-    (folder / "done.ipynb").write_text(json.dumps(notebook(released, assignment)))
-    printed("import lecture_checks; lecture_checks.carry_over('done.ipynb')")
+    (tmp_path / "done.ipynb").write_text(json.dumps(notebook(released, assignment)))
+    printed("import lecture_checks; lecture_checks.carry_over('../done.ipynb')")
     done = printed(RUN_CELLS, f"{assignment}-with-answers.ipynb")
     assert len(re.findall(r"(?m)^✓ \w+: ", done)) == count and "✗" not in done
 
