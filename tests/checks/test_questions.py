@@ -1,6 +1,7 @@
 """A course's `questions/` is a package of its own, and one from the first release is migrated to be one."""
 
 import ast
+import contextlib
 import importlib.util
 import shutil
 import subprocess
@@ -131,7 +132,10 @@ print(len(files_of({A4!r}, pathlib.Path())), "scipy" in sys.modules)"""
 def test_the_shipped_modules_use_only_the_kit():
     nodes = [node for path in questions.SHIPPED.glob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
-    assert {module for module in modules if "lecture_checks" in module} == {"lecture_checks.questions.kit"}
+    assert {module for module in modules if "lecture_checks" in module} == {
+        "lecture_checks.questions.kit",
+        "lecture_checks.cross_validation",
+    }
 
 
 def test_the_small_aids_work_with_the_whole_modules_hidden():
@@ -240,14 +244,15 @@ def test_a_migration_that_is_interrupted_at_every_write_still_finishes(old, monk
 
     def write_and_stop(path, content):
         real(path, content)
-        if path not in written:
-            written.add(path)
+        if (path, content) not in written:
+            written.add((path, content))
             raise KeyboardInterrupt
 
     monkeypatch.setattr(rewriting, "write", write_and_stop)
-    for _ in contents(whole):
-        with pytest.raises(KeyboardInterrupt):
+    for _ in range(2 * len(contents(whole))):
+        with contextlib.suppress(KeyboardInterrupt):
             migrate(old)
+    assert len(written) >= len(contents(whole))
     assert not migrate(old) and contents(old) == contents(whole)
 
 

@@ -1,19 +1,34 @@
 """Dropping students, and naming the course. The frozen course is a graded term that costs nothing to set up."""
 
-# ruff: noqa: F811
 import shutil
+import tarfile
+from pathlib import Path
 
 import pytest
 
 from lecture_course.commands._classwork import prepare_classwork
 from lecture_course.commands.init import create
+from lecture_course.migrations import migrate
 from lecture_course.pages.marking.page import live_page
 from lecture_course.pages.marking.queue import markable
 from lecture_course.store.course import Course
 
 from ..course.helpers import A2, confined, lecture
 from ..term.helpers import exported
-from .test_format_1 import frozen  # noqa: F401
+
+
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    with tarfile.open(Path(__file__).with_name("format_1.tar.xz")) as archive:
+        archive.extractall(folder, filter="data")
+    migrate(Course(folder / "course"))
+    return folder / "course"
+
+
+@pytest.fixture
+def frozen(migrated, tmp_path):
+    return Course(shutil.copytree(migrated, tmp_path / "course"))
 
 
 def put_first(path, line):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from lecture_checks import questions
 from lecture_course.migrations import migrate, records
 from lecture_course.store import files
 from lecture_course.store.course import Course
@@ -47,6 +48,8 @@ def test_it_opens_with_the_same_marks_and_comments_and_is_migrated_once(frozen):
     assert markers_work(frozen) == before and [len(rows) for rows in before[:2]] == [12, 3]
     page = (frozen.feedback / "000005" / A2 / f"{A2}.html").read_text()
     assert "Too long" in page and "Shorter, <em>please</em>." in page and "Label the axes." in page
+
+    assert all(questions.visible(path.stem, frozen.root) for path in frozen.root.glob("questions/a?_*.py"))
 
     migrated = contents(frozen)
     assert {json.loads(text)["version"] for name, text in migrated.items() if name.endswith(".json")} == {3}
