@@ -50,7 +50,7 @@ class Raised:
 
 
 def _removed_name(error: BaseException) -> str:
-    """Returns the name that a library was asked for in vain, unless that is plainly a slip.
+    """Return the name that a library was asked for in vain, unless that is plainly a slip.
 
     Few libraries say what they once had, so a name counts unless it is a misspelling of one that they have.
     """
@@ -74,7 +74,7 @@ def _removed_name(error: BaseException) -> str:
 
 
 def _asked_of_module(error: AttributeError) -> tuple[object, str] | None:
-    """Returns the module and the name, if a module's own ``__getattr__`` raised it. NumPy's does not say them."""
+    """Return the module and the name, if a module's own ``__getattr__`` raised it. NumPy's does not say them."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
         if getattr(frame.f_globals.get("__getattr__"), "__code__", None) is frame.f_code and frame.f_code.co_argcount:
             return sys.modules.get(frame.f_globals["__name__"]), str(frame.f_locals.get(frame.f_code.co_varnames[0]))
@@ -87,7 +87,7 @@ def _is_own(function: str, error: BaseException) -> bool:
 
 
 def _is_librarys(owner: object, name: str) -> bool:
-    """Returns whether it is an installed module, or an object of an installed package."""
+    """Return whether it is an installed module, or an object of an installed package."""
     module = owner.__name__ if isinstance(owner, ModuleType) else str(type(owner).__module__)
     package = module.partition(".")[0]
     path = str(getattr(sys.modules.get(package), "__file__", None) or "")
@@ -98,7 +98,7 @@ def _is_librarys(owner: object, name: str) -> bool:
 
 
 def _is_misspelling(name: str, known: str) -> bool:
-    """Returns whether, after the first letter, one letter is added, dropped or changed, or letters are swapped."""
+    """Return whether, after the first letter, one letter is added, dropped or changed, or letters are swapped."""
     if name[:1] != known[:1] or not name.isalpha() or not known.isalpha() or min(len(name), len(known)) < 4:
         return False
     if len(name) == len(known) and sum(ours != theirs for ours, theirs in zip(name, known)) == 1:

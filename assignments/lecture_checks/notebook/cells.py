@@ -134,7 +134,7 @@ def cells_of(notebook: dict[str, Any]) -> list[Cell]:
 
 
 def read_cells(path: Path) -> list[Cell]:
-    """Raises OSError if the file cannot be opened, and ValueError if it is no notebook."""
+    """Raise OSError if the file cannot be opened, and ValueError if it is no notebook."""
     try:
         return cells_of(json.loads(path.read_bytes()))
     except (ValueError, LookupError, TypeError, AttributeError):
@@ -142,6 +142,6 @@ def read_cells(path: Path) -> list[Cell]:
 
 
 def assignments_in(cells: list[Cell]) -> set[str]:
-    """Returns the assignments that the cells name in their calls of `check` and `summary`."""
+    """Return the assignments that the cells name in their calls of `check` and `summary`."""
     checks = read_checks(cell.source for cell in cells if cell.is_code)
     return {call.assignment for found in checks for call in found.calls if call.assignment}

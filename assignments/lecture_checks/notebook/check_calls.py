@@ -32,18 +32,18 @@ class CellChecks:
 
 
 def read_checks(sources: Iterable[str]) -> list[CellChecks]:
-    """Returns what each of a notebook's code cells does with the package. An import holds for the cells below it."""
+    """Return what each of a notebook's code cells does with the package. An import holds for the cells below it."""
     aliases = {PACKAGE: PACKAGE}
     return [_read_cell(source, aliases) for source in sources]
 
 
 def uses_checks(source: str) -> bool:
-    """Returns whether this code, read alone, imports or uses the package. A comment or a string does not count."""
+    """Return whether this code, read alone, imports or uses the package. A comment or a string does not count."""
     return read_checks([source])[0].uses_package
 
 
 def _read_cell(source: str, aliases: Aliases) -> CellChecks:
-    """Returns what the cell does with the package, and brings ``aliases`` up to date."""
+    """Return what the cell does with the package, and brings ``aliases`` up to date."""
     found = CellChecks()
     if not any(alias in source for alias in aliases):
         return found
@@ -67,7 +67,7 @@ def _read_cell(source: str, aliases: Aliases) -> CellChecks:
 
 
 def _aliases_made_by(node: ast.AST, aliases: Aliases) -> Aliases:
-    """Returns the names that an import or an assignment gives to the package, or to something in it."""
+    """Return the names that an import or an assignment gives to the package, or to something in it."""
     made = {}
     if isinstance(node, ast.Import):
         for item in node.names:
@@ -83,7 +83,7 @@ def _aliases_made_by(node: ast.AST, aliases: Aliases) -> Aliases:
 
 
 def _meaning(node: ast.AST, aliases: Aliases) -> str | None:
-    """Returns the full name of what an expression such as `lc.check` stands for, or None if it is not ours."""
+    """Return the full name of what an expression such as `lc.check` stands for, or None if it is not ours."""
     attributes = []
     while isinstance(node, ast.Attribute):
         attributes.append(node.attr)
@@ -94,7 +94,7 @@ def _meaning(node: ast.AST, aliases: Aliases) -> str | None:
 
 
 def _as_call(node: ast.AST, aliases: Aliases) -> CheckCall | None:
-    """Returns the node's arguments if it calls `check` or `summary`, and otherwise None."""
+    """Return the node's arguments if it calls `check` or `summary`, and otherwise None."""
     if not isinstance(node, ast.Call):
         return None
     function = (_meaning(node.func, aliases) or "").rpartition(".")[2]

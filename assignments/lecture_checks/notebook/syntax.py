@@ -41,7 +41,7 @@ class Unreadable(ast.Pass):
 
 
 def parse_cell(source: str, longest: int = LONGEST_PARSED) -> ParsedCell:
-    """Returns as much of a cell as can be parsed. The tree is empty if the cell is too long, or hardly Python.
+    """Return as much of a cell as can be parsed. The tree is empty if the cell is too long, or hardly Python.
 
     `%time f()` is read as `f()`, and any other command of IPython's as a call on its text. IPython's own translation
     is slow to import, and would turn the body of a cell magic into a string.
@@ -71,7 +71,7 @@ def parse_cell(source: str, longest: int = LONGEST_PARSED) -> ParsedCell:
 
 
 def split_statements(source: str) -> list[list[str]]:
-    """Returns the lines of the source, grouped by the top-level statement that they belong to.
+    """Return the lines of the source, grouped by the top-level statement that they belong to.
 
     This goes by indentation alone, so it works on code with syntax errors.
     """
@@ -85,7 +85,7 @@ def split_statements(source: str) -> list[list[str]]:
 
 
 def parse_statements(python: str, filename: str, all_or_nothing: bool = False) -> list[ast.stmt]:
-    """Returns the top-level statements, with an `Unreadable` in place of each that has a syntax error.
+    """Return the top-level statements, with an `Unreadable` in place of each that has a syntax error.
 
     `import a, b` becomes two statements, so that one failure takes as little as possible with it. With
     ``all_or_nothing``, the code is read as Python reads it: one syntax error makes all of it unreadable.
@@ -116,7 +116,7 @@ def parse_statements(python: str, filename: str, all_or_nothing: bool = False) -
 
 
 def bound_names(statement: ast.AST) -> list[str]:
-    """Returns the global names that a statement sets.
+    """Return the global names that a statement sets.
 
     "*" stands for any name: those of a star import, of a magic, or of unreadable code.
     """

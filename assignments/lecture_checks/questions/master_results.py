@@ -64,7 +64,7 @@ def solve(folder: Path, requests: Requests) -> dict[str, list[Solved]]:
 
 
 def serve(exchange: str) -> None:
-    """Runs the master, and tries each answer where its check stands, as a student's is tried."""
+    """Run the master, and tries each answer where its check stands, as a student's is tried."""
     from .run_cells import first_failure, new_shell  # IPython is slow to import, and only this process needs it
 
     requests = serialise.loads(Path(exchange).read_bytes(), with_tables=True)

@@ -19,7 +19,7 @@ INSTALLERS = ("pip", "conda", "mamba", "uv")
 
 
 def new_shell(runs_commands: bool = True) -> InteractiveShell:
-    """Returns a shell that opens no window. Unless it ``runs_commands``, `!command` and `%pip` do nothing."""
+    """Return a shell that opens no window. Unless it ``runs_commands``, `!command` and `%pip` do nothing."""
     shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.enable_gui = lambda gui=None: None  # for %matplotlib
     if not runs_commands:
@@ -29,7 +29,7 @@ def new_shell(runs_commands: bool = True) -> InteractiveShell:
 
 
 def first_failure(shell: InteractiveShell, cells: Iterable[tuple[str, str]]) -> dict[str, Any] | None:
-    """Runs each (label, source) in turn, and returns the cell, line and detail of the first error, or None."""
+    """Run each (label, source) in turn, and returns the cell, line and detail of the first error, or None."""
     for label, source in cells:
         result = shell.run_cell(source)
         error = result.error_before_exec or result.error_in_exec

@@ -67,7 +67,7 @@ class _DropLeftovers(NbGraderPreprocessor):
 
 
 def create_gradebook(course: Course) -> None:
-    """Creates an empty gradebook, unless the course has one."""
+    """Create an empty gradebook, unless the course has one."""
     if not course.gradebook.path.exists():
         with tempfile.TemporaryDirectory() as folder:
             api.Gradebook(f"sqlite:///{folder}/new.db", course.config.CourseDirectory.get("course_id", "")).close()

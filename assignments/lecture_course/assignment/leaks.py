@@ -14,7 +14,7 @@ MODEL_ANSWER = re.compile(r"[#*_\s]*model answer[.:*]", re.IGNORECASE)
 
 
 def leaking_line(cell: Cell) -> str:
-    """Returns the first line that begins a model answer or a rubric, or that looks like a solution marker; or ""."""
+    """Return the first line that begins a model answer or a rubric, or that looks like a solution marker; or ""."""
     for line in cell.source.splitlines():
         if cell.is_code and not line.lstrip().startswith("#"):
             continue

@@ -43,7 +43,7 @@ class Template:
 
     @classmethod
     def of(cls, name: str, handout: dict[str, Any], locked: dict[str, str]) -> "Template":
-        """Returns the template of a handed-out notebook. Raises CourseError if it cannot be graded."""
+        """Return the template of a handed-out notebook. Raises CourseError if it cannot be graded."""
         language = handout["metadata"].get("kernelspec", {}).get("language", "python")
         if language.lower() != "python":
             raise CourseError(f"the master {name}.ipynb is in {language}. Only Python notebooks can be graded.")
@@ -61,7 +61,7 @@ class Template:
 
     @cached_property
     def names_cell(self) -> str:
-        """Returns the label of the cell in which a group writes its names."""
+        """Return the label of the cell in which a group writes its names."""
         asking = [cell.label for cell in self.cells if cell.is_fillable and asks_for_names(cell)]
         if not asking or any(cell.label == GROUP_CELL for cell in self.cells):
             return GROUP_CELL
@@ -69,12 +69,12 @@ class Template:
 
     @property
     def not_answers(self) -> tuple[str, str]:
-        """Returns the labels of the two cells that students fill in and that answer no question."""
+        """Return the labels of the two cells that students fill in and that answer no question."""
         return self.names_cell, "help"
 
 
 def asks_for_names(cell: Cell) -> bool:
-    """Returns whether the cell asks for a group's names. JupyterLab shows no ids, so its first line will do as well."""
+    """Return whether the cell asks for a group's names. JupyterLab shows no ids, so its first line will do as well."""
     if cell.label == GROUP_CELL:
         return True
     return not cell.is_code and not cell.is_graded and bool(ASKS_FOR_NAMES.search(cell.source.partition("\n")[0][:200]))
@@ -95,12 +95,12 @@ class Master:
 
     @cached_property
     def modules(self) -> list[str]:
-        """Returns the modules of questions/ that its checks come from."""
+        """Return the modules of questions/ that its checks come from."""
         return sorted({check.module for template in self.templates for check in template.checks.values()})
 
     @cached_property
     def imports(self) -> list[str]:
-        """Returns the installed modules that the given code and the tests import.
+        """Return the installed modules that the given code and the tests import.
 
         `from a import b` gives a.b too, since b may be a module.
         """
@@ -113,7 +113,7 @@ class Master:
         return sorted(name for name in found if not self._supplies(name.partition(".")[0]))
 
     def _supplies(self, module: str) -> bool:
-        """Returns whether this module lies beside the notebook, where it comes before an installed one of that name."""
+        """Return whether this module lies beside the notebook, where it comes before an installed one of that name."""
         return f"{module}.py" in self.files or f"{module}/__init__.py" in self.files
 
     @cached_property
@@ -126,7 +126,7 @@ class Master:
 
     @cached_property
     def question_of(self) -> dict[CellKey, str]:
-        """Returns the name of the question that each graded cell belongs to."""
+        """Return the name of the question that each graded cell belongs to."""
         found = {}
         for template in self.templates:
             prefix = f"{template.name} " if len(self.templates) > 1 else ""
@@ -136,14 +136,14 @@ class Master:
 
     @cached_property
     def points(self) -> dict[str, float]:
-        """Returns the points of each question."""
+        """Return the points of each question."""
         points = dict.fromkeys(self.question_of.values(), 0.0)
         for key, cell in self.graded_cells.items():
             points[self.question_of[key]] += cell.points
         return points
 
     def title_of(self, key: CellKey) -> str:
-        """Returns a graded cell's title, which is its question and its own label."""
+        """Return a graded cell's title, which is its question and its own label."""
         question, label = self.question_of[key], key[1]
         return question if question.endswith(label) else f"{question} {label}"
 
@@ -153,14 +153,14 @@ class Master:
 
     @property
     def title(self) -> str:
-        """Returns the first notebook's opening heading, or else the assignment's name."""
+        """Return the first notebook's opening heading, or else the assignment's name."""
         opening = "".join(cell.source for cell in self.templates[0].cells[:1])
         heading = re.search(r"(?m)^# (.+)", opening)
         return heading[1] if heading else self.name
 
 
 def imported_by(source: str) -> Iterator[str]:
-    """Yields the modules that the code imports, and `a.b` for each `from a import b`."""
+    """Yield the modules that the code imports, and `a.b` for each `from a import b`."""
     for node in ast.walk(parse_cell(source, longest=len(source)).tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
@@ -174,7 +174,7 @@ def imported_by(source: str) -> Iterator[str]:
 
 
 def _check_name(call: CheckCall | None, cell: Cell, notebook: str) -> CheckName:
-    """Returns the check that a test cell calls. Raises CourseError unless that call is all that the cell does."""
+    """Return the check that a test cell calls. Raises CourseError unless that call is all that the cell does."""
     where = f"test cell {cell.label} of the master {notebook}.ipynb"
     if call is None or call.assignment is None or call.name is None or call.points is None:
         raise CourseError(f'{where} must hold only an import and lecture_checks.check("ASSIGNMENT", "NAME", points=N).')

@@ -88,7 +88,7 @@ def leak_in(path: Path, passages: list[bytes]) -> Refusal | None:
 
 
 def is_withheld(path: Path, leak: Refusal, handed_out: Path, code: str) -> bool:
-    """Returns whether a file with a leak is kept from students' code. ``code`` is all that the master runs.
+    """Return whether a file with a leak is kept from students' code. ``code`` is all that the master runs.
 
     Their work may rest on a file that they were given, as ``handed_out``. Keeping that back would only cost marks.
     """

@@ -16,19 +16,19 @@ Checks = dict[str, dict[str, Check]]  # by module, then by name
 
 
 def graded_checks(root: Path, master: Master) -> Checks:
-    """Returns the checks that count for marks, whose cases are drawn from the private seed."""
+    """Return the checks that count for marks, whose cases are drawn from the private seed."""
     if master.modules and not (root / questions.SEED_FILE).exists():
         raise CourseError(f"{questions.SEED_FILE} is missing from the course folder. Restore it, to grade as before.")
     return _build(root, master, lambda module: questions.graded(module, questions.private_seed(root), root))
 
 
 def visible_checks(root: Path, master: Master) -> Checks:
-    """Returns the checks that travel with the hand-out."""
+    """Return the checks that travel with the hand-out."""
     return _build(root, master, lambda module: questions.visible(module, root))
 
 
 def allowed_tools(root: Path, master: Master) -> list[str]:
-    """Returns the ready-made tools that any of the master's questions allows."""
+    """Return the ready-made tools that any of the master's questions allows."""
     allowed = []
     for module in master.modules:
         if questions.mentions(module, root, "allow"):
@@ -39,7 +39,7 @@ def allowed_tools(root: Path, master: Master) -> list[str]:
 
 @contextmanager
 def _reporting(root: Path, module: str) -> Iterator[None]:
-    """Turns an error in a questions module into a CourseError that names its file and line."""
+    """Turn an error in a questions module into a CourseError that names its file and line."""
     try:
         yield
     except (Exception, SystemExit) as error:
@@ -65,7 +65,7 @@ def _build(root: Path, master: Master, build_module: Callable[[str], dict[str, C
 
 
 def _where(error: BaseException, root: Path, module: str) -> str:
-    """Returns the last line of the course's own questions on the way to the error."""
+    """Return the last line of the course's own questions on the way to the error."""
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno))

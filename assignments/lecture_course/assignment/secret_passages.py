@@ -50,12 +50,12 @@ def private_passages(modules: Iterable[str], seed: bytes) -> list[bytes]:
 
 
 def holds_marker(content: bytes) -> bool:
-    """Returns whether the content holds what begins a solution, a hidden test, a mark scheme or a model answer."""
+    """Return whether the content holds what begins a solution, a hidden test, a mark scheme or a model answer."""
     return bool(MODEL_ANSWER.search(content)) or holds_passage(content, MARKERS)
 
 
 def holds_passage(content: bytes, passages: Iterable[bytes]) -> bool:
-    """Returns whether the content's letters spell one of the passages, with or without what looks like markup.
+    """Return whether the content's letters spell one of the passages, with or without what looks like markup.
 
     A passage with more than letters, such as the seed, must stand there as it is, in UTF-8 or UTF-16.
     """

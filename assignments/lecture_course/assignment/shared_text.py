@@ -11,7 +11,7 @@ PARTS = {
 
 
 def with_shared_text(source: str, assignment: str) -> str:
-    """Returns a cell's source with each marker replaced by its text."""
+    """Return a cell's source with each marker replaced by its text."""
     for marker, path in PARTS.items():
         if marker.search(source):
             source = named(path.read_text(encoding="utf-8"), assignment).rstrip("\n").join(marker.split(source))
@@ -19,5 +19,5 @@ def with_shared_text(source: str, assignment: str) -> str:
 
 
 def named(text: str, assignment: str) -> str:
-    """Returns the text with the assignment's name in place of @NAME@."""
+    """Return the text with the assignment's name in place of @NAME@."""
     return text.replace("@NAME@", assignment)

@@ -66,7 +66,7 @@ def regenerate(course: Course, assignment: str) -> tuple[Master, dict[str, bytes
 
 
 def solved_cells(course: Course, master: Master) -> dict[str, list[Cell]]:
-    """Returns the cells of each notebook as the instructor wrote them, solutions and all."""
+    """Return the cells of each notebook as the instructor wrote them, solutions and all."""
     folder = course.source / master.name
     solved = {t.name: cells_of(json.loads((folder / f"{t.name}.ipynb").read_bytes())) for t in master.templates}
     return {
@@ -76,7 +76,7 @@ def solved_cells(course: Course, master: Master) -> dict[str, list[Cell]]:
 
 
 def model_answers(course: Course, master: Master) -> dict[CellKey, Cell]:
-    """Returns each of the instructor's cells, by notebook and label."""
+    """Return each of the instructor's cells, by notebook and label."""
     return {(name, cell.label): cell for name, cells in solved_cells(course, master).items() for cell in cells}
 
 
@@ -100,7 +100,7 @@ def _load(course: Course, assignment: str, generated: Generated) -> Master:
 
 
 def like_master_files(course: Course, master: Master) -> list[Path]:
-    """Returns the notebooks and data of each master whose own solutions say what a case expects."""
+    """Return the notebooks and data of each master whose own solutions say what a case expects."""
     found: list[Path] = []
     for module in master.modules:
         if questions.mentions(module, course.root, "like_master"):
@@ -109,7 +109,7 @@ def like_master_files(course: Course, master: Master) -> list[Path]:
 
 
 def code_only(path: Path) -> files.Content:
-    """Returns a notebook's code alone, since its outputs and prose change no case. Any other file is returned whole."""
+    """Return a notebook's code alone, since its outputs and prose change no case. Any other file is returned whole."""
     if path.suffix != ".ipynb":
         return path
     code = [cell for cell in cells_of(json.loads(path.read_bytes())) if cell.is_code]
@@ -117,7 +117,7 @@ def code_only(path: Path) -> files.Content:
 
 
 def question_files(course: Course, master: Master) -> list[Path]:
-    """Returns the seed, and each file of questions/ on which this master's cases depend."""
+    """Return the seed, and each file of questions/ on which this master's cases depend."""
     paths = {path for module in master.modules for path in questions.files_of(module, course.root)}
     if master.modules:
         paths.add(course.root / questions.SEED_FILE)
@@ -170,7 +170,7 @@ def _withhold_leaks(course: Course, master: Master) -> None:
 
 
 def _refuse_copies(master: Master) -> None:
-    """Raises CourseError if two notebooks call the same check, since each would count towards the mark."""
+    """Raise CourseError if two notebooks call the same check, since each would count towards the mark."""
     for first, second in itertools.combinations(master.templates, 2):
         if set(first.checks.values()) & set(second.checks.values()):
             raise CourseError(
@@ -183,7 +183,7 @@ def _cache(course: Course, assignment: str) -> Path:
 
 
 def _source_fingerprint(course: Course, assignment: str) -> str:
-    """Returns a digest of all that decides what nbgrader makes of the masters."""
+    """Return a digest of all that decides what nbgrader makes of the masters."""
     # nbgrader_config.py may take its settings from any module beside it.
     shared = [*course.root.glob("*.py"), *course.root.glob("autotests.yml"), *course.source.glob("*.ipynb")]
     masters = course.masters(assignment)

@@ -29,7 +29,7 @@ class Batch:
 
 @contextmanager
 def grading(course: Course, master: Master, stamps: dict[str, Fingerprints], trusted: bool) -> Iterator[Batch]:
-    """Starts to grade these students' submissions. Leaving the block stops whatever is still running."""
+    """Start to grade these students' submissions. Leaving the block stops whatever is still running."""
     with launchers(course, master, min(cores(), len(stamps)), trusted) as started:
         grader = Grader.of(course.root, master)
         if not trusted:
@@ -59,7 +59,7 @@ def grading(course: Course, master: Master, stamps: dict[str, Fingerprints], tru
 
 
 def _grade_one(course: Course, grader: Grader, launcher: Launcher, student: str, stamp: Fingerprints) -> None:
-    """Grades one submission, and records its result or why it has none."""
+    """Grade one submission, and records its result or why it has none."""
     assignment = grader.master.name
     try:
         grader.grade_and_record(course, student, stamp, launcher)

@@ -42,7 +42,7 @@ class MasterRun:
 
 
 def last_master_run(course: Course, master: Master) -> MasterRun | None:
-    """Returns the cached run of the master as it is now, or None."""
+    """Return the cached run of the master as it is now, or None."""
     run = read_cache(_cache(course, master), MasterRun)
     return run if run and run.stamp.master == master.fingerprint else None
 
@@ -52,7 +52,7 @@ def _cache(course: Course, master: Master) -> Path:
 
 
 def grade_master(course: Course, grader: Grader, launcher: Launcher, stamp: Fingerprints) -> MasterRun:
-    """Grades the master, unless this version has already passed under the same conditions."""
+    """Grade the master, unless this version has already passed under the same conditions."""
     master = grader.master
     run = last_master_run(course, master)
     if run and run.stamp == stamp and not run.failed:  # the machine may have been the cause

@@ -19,7 +19,7 @@ NOT_PROSE = re.compile(r"\$[^$]*\$|\*\*(Model answer|Rubric.*)", re.DOTALL)
 
 
 def sketches(handout: list[Cell], cells: list[Cell]) -> dict[str, list[int]]:
-    """Returns each long answer's sketch: the least hashes of its runs of tokens, without those in the hand-out."""
+    """Return each long answer's sketch: the least hashes of its runs of tokens, without those in the hand-out."""
     given_texts = {cell.source for cell in handout}
     given_runs = _runs_of_all(tuple((cell.source, cell.is_code) for cell in handout))
     found: dict[str, set[int]] = {}
@@ -38,7 +38,7 @@ def sketches(handout: list[Cell], cells: list[Cell]) -> dict[str, list[int]]:
 
 
 def share_of_master(master: Master, cells: list[Cell]) -> float:
-    """Returns the share of the master's code that is in these cells. Whatever else they hold changes nothing."""
+    """Return the share of the master's code that is in these cells. Whatever else they hold changes nothing."""
     handout = tuple((cell.source, cell.is_code) for template in master.templates for cell in template.cells)
     solved = _runs_of_all(tuple((source, True) for source in master.solutions.values())) - _runs_of_all(handout)
     if len(solved) < SHORTEST_CODE:
@@ -48,7 +48,7 @@ def share_of_master(master: Master, cells: list[Cell]) -> float:
 
 
 def resemblance(a: list[int], b: list[int]) -> float:
-    """Returns an estimate of the Jaccard similarity of two answers: the share of runs that they have in common."""
+    """Return an estimate of the Jaccard similarity of two answers: the share of runs that they have in common."""
     least = sorted({*a, *b})[:SIZE]
     return len(set(least) & set(a) & set(b)) / len(least)
 

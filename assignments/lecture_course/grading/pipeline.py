@@ -37,7 +37,7 @@ class Grader:
 
     @classmethod
     def of(cls, root: Path, master: Master) -> "Grader":
-        """Returns a grader for the master, with its checks built from the course's questions."""
+        """Return a grader for the master, with its checks built from the course's questions."""
         graded, visible = graded_checks(root, master), visible_checks(root, master)
         checks = {}
         for template in master.templates:
@@ -47,13 +47,13 @@ class Grader:
         return cls(master, checks)
 
     def grade_and_record(self, course: Course, student: str, stamp: Fingerprints, launcher: Launcher) -> None:
-        """Finds a student's submission, grades it, and stores the result."""
+        """Find a student's submission, grades it, and stores the result."""
         submission = find(course.submitted / student / self.master.name, self.master, launcher.limits)
         graded = self.grade(submission, launcher)
         record(course, self.master, student, stamp, submission, graded)
 
     def grade(self, submission: Submission, launcher: Launcher) -> Graded:
-        """Returns the graded submission, and writes nothing."""
+        """Return the graded submission, and writes nothing."""
         files = self._working_files(submission)
         graded = Graded([], list(submission.repairs))
         notebooks, tries = [], []
@@ -82,7 +82,7 @@ class Grader:
         return self.grade(Submission(overlays, files or {}), launcher)
 
     def _working_files(self, submission: Submission) -> dict[str, Path]:
-        """Returns the files that the notebook runs beside.
+        """Return the files that the notebook runs beside.
 
         The master's version of a file counts, unless it is the students' to change.
         """
@@ -90,7 +90,7 @@ class Grader:
         return submission.files | self.master.files | changed
 
     def _opening(self, template: Template, submission: Submission) -> list[list[Output]]:
-        """Returns the master's outputs for the opening cells, or none if the student's own files could change them."""
+        """Return the master's outputs for the opening cells, or none if the student's own files could change them."""
         if any(name in self.master.own_files or name.endswith(".py") for name in submission.files):
             return []
         return self.openings.get(template.name, [])

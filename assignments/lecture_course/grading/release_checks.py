@@ -28,7 +28,7 @@ RUN_CELLS = Path(questions.__file__).with_name("run_cells.py")
 
 
 def find_flaws(course: Course, assignment: str) -> list[Flaw]:
-    """Returns the flaws that must stop a release, and changes nothing in the course.
+    """Return the flaws that must stop a release, and changes nothing in the course.
 
     All the code is the instructor's own, so it need not be confined.
     """
@@ -47,13 +47,13 @@ def find_flaws(course: Course, assignment: str) -> list[Flaw]:
 
 
 def _leaks(master: Master) -> list[Flaw]:
-    """Returns a flaw for each handed-out cell that still holds part of an answer."""
+    """Return a flaw for each handed-out cell that still holds part of an answer."""
     lines = [(cell.label, leaking_line(cell)) for template in master.templates for cell in template.cells]
     return [Flaw(Where.LEAK, label, detail=line) for label, line in lines if line]
 
 
 def _flaws_of_master(grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]) -> list[Flaw]:
-    """Returns a flaw for each cell of the master that raises, and each test in which it loses marks."""
+    """Return a flaw for each cell of the master that raises, and each test in which it loses marks."""
     try:
         notebooks = grader.grade_cells(solved, launcher).notebooks
     except NeedsAttention as problem:
@@ -79,7 +79,7 @@ def _flaws_of_master(grader: Grader, launcher: Launcher, solved: dict[str, list[
 
 
 def _flaws_of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:
-    """Returns a flaw for each cell in which the blank hand-out earns marks."""
+    """Return a flaw for each cell in which the blank hand-out earns marks."""
     blank = {template.name: template.cells for template in grader.master.templates}
     try:
         notebooks = grader.grade_cells(blank, launcher).notebooks
@@ -89,7 +89,7 @@ def _flaws_of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:
 
 
 def _flaws_at_home(handout: Path, master: Master, solved: dict[str, list[Cell]], seconds: float) -> list[Flaw]:
-    """Returns the flaws found by running the hand-out with the master's answers in it, outside the course."""
+    """Return the flaws found by running the hand-out with the master's answers in it, outside the course."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, zipfile.ZipFile(handout) as archive:
         archive.extractall(folder)
         exchange = Path(folder, "cells.json")

@@ -40,12 +40,12 @@ class Result:
 
 
 def scores_digest(cells: dict[CellKey, tuple[float | None, str]]) -> str:
-    """Returns a digest of each graded cell's automatic score and answer."""
+    """Return a digest of each graded cell's automatic score and answer."""
     return files.digest(repr(sorted(cells.items())))
 
 
 def conditions(limits: Limits) -> str:
-    """Returns a digest of the limits, and of the code that grades."""
+    """Return a digest of the limits, and of the code that grades."""
     return files.digest(limits.model_dump_json(), _code())
 
 

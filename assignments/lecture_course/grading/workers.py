@@ -14,14 +14,14 @@ from ..store.course import Course
 
 
 def cores() -> int:
-    """Returns the number of cores that this process may use."""
+    """Return the number of cores that this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 def hidden_from(master: Master) -> list[str]:
-    """Returns the modules that a submission may not use.
+    """Return the modules that a submission may not use.
 
     Where our checks are used, whole packages of estimators are out of reach, so switching off the watch gains nothing.
     """
@@ -37,7 +37,7 @@ def hidden_from(master: Master) -> list[str]:
 
 @contextlib.contextmanager
 def launchers(course: Course, master: Master, count: int, trusted: bool) -> Iterator[list[launch.Launcher]]:
-    """Starts ``count`` launchers, which confine their kernels unless ``trusted``, and closes them afterwards."""
+    """Start ``count`` launchers, which confine their kernels unless ``trusted``, and closes them afterwards."""
     if not trusted and launch.obstacle():
         raise CourseError(f"students' code cannot be confined here: {launch.obstacle()}. {launch.WAYS_FORWARD}")
     kind = launch.Launcher if trusted else launch.ConfinedLauncher

@@ -110,7 +110,7 @@ def _rewritten(source: bytes, copies: str) -> _Module:
 
 
 class _Imports(rewriting.Rewriter):
-    """Collects the new text for each statement or dotted name that has moved."""
+    """Collect the new text for each statement or dotted name that has moved."""
 
     def __init__(self, copies: str) -> None:
         super().__init__()

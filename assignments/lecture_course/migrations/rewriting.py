@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 class Rewriter(ast.NodeVisitor):
-    """Collects in ``edits`` the new text for each statement or expression that must change."""
+    """Collect in ``edits`` the new text for each statement or expression that must change."""
 
     def __init__(self) -> None:
         self.edits: list[tuple[ast.stmt | ast.expr, str]] = []

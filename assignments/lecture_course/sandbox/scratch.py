@@ -8,7 +8,7 @@ BLOCK = 4096  # bytes that even an empty file or folder is taken to use
 
 
 def remove(folder: str) -> None:
-    """Deletes the folder, whatever its permissions and depth."""
+    """Delete the folder, whatever its permissions and depth."""
     try:
         shutil.rmtree(folder)
     except (OSError, RecursionError):  # a folder without permissions, or nested too deep for Python
@@ -18,7 +18,7 @@ def remove(folder: str) -> None:
 
 
 def size(folder: str, limit: int) -> int:
-    """Returns the bytes in the folder, counting a block for each entry. It stops counting once past ``limit``."""
+    """Return the bytes in the folder, counting a block for each entry. It stops counting once past ``limit``."""
     total, waiting = 0, [folder]
     while waiting and total <= limit:
         try:

@@ -32,12 +32,12 @@ STRAY_BRACKET = re.compile(
 def markdown_to_html(
     source: str, attachments: Mapping[str, Any] | None = None, files: Mapping[str, Path] | None = None
 ) -> str:
-    """Returns safe HTML for the Markdown. A picture that was pasted in, or is among the ``files``, is embedded."""
+    """Return safe HTML for the Markdown. A picture that was pasted in, or is among the ``files``, is embedded."""
     return clean_html(_parser.render(source), attachments, files)
 
 
 def clean_html(text: str, attachments: Mapping[str, Any] | None = None, files: Mapping[str, Path] | None = None) -> str:
-    """Returns the HTML with only harmless tags and links, and with its pictures embedded."""
+    """Return the HTML with only harmless tags and links, and with its pictures embedded."""
     embedded = 0
 
     def checked(tag: str, attribute: str, value: str) -> str | None:
@@ -59,7 +59,7 @@ def clean_html(text: str, attachments: Mapping[str, Any] | None = None, files: M
 
 
 def inert(clean: str) -> str:
-    """Returns clean HTML as one block on one line, in which the formgrader finds no Markdown and MathJax no TeX."""
+    """Return clean HTML as one block on one line, in which the formgrader finds no Markdown and MathJax no TeX."""
     return '<div class="tex2jax_ignore mathjax_ignore">' + clean.strip().replace("\n", "&#10;") + "</div>"
 
 
@@ -79,7 +79,7 @@ def _embedded(address: str, attachments: Mapping[str, Any], files: Mapping[str, 
 
 
 def picture_address(content: bytes) -> str | None:
-    """Returns a data: address for a picture that browsers show, or None.
+    """Return a data: address for a picture that browsers show, or None.
 
     In an <img>, even SVG can run and fetch nothing.
     """

@@ -23,12 +23,12 @@ STOPS = {
 
 
 def why_stopped(failure: Failure) -> str:
-    """Returns the reason for a stop, as a clause that can follow "because"."""
+    """Return the reason for a stop, as a clause that can follow "because"."""
     return STOPS[failure.cause].format(limit=failure.limit)
 
 
 def kind_of_failure(outputs: list[Output]) -> str:
-    """Returns only the kind of a test's error, since a hidden test's output could give its answers away."""
+    """Return only the kind of a test's error, since a hidden test's output could give its answers away."""
     for output in outputs:
         if "ename" in output or output.get("name") == "stderr":
             return f"{output.get('ename', 'A warning')} in a test."
@@ -36,7 +36,7 @@ def kind_of_failure(outputs: list[Output]) -> str:
 
 
 def what_stopped(repair: Repair) -> str:
-    """Returns a clause that says which cell, line or check was stopped, and why."""
+    """Return a clause that says which cell, line or check was stopped, and why."""
     assert repair.failure
     if repair.kind is Kind.CHECK_STOPPED:
         what = f"the check of {repair.subject}"

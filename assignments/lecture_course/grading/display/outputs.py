@@ -12,7 +12,7 @@ INCIDENTAL = re.compile(r"(?m)\b0x[0-9a-f]{6,}|^(CPU times|Wall time):.*|^.* per
 
 
 def clean_outputs(sent: Any) -> list[Output]:
-    """Returns the outputs with nothing in them but text, errors, clean HTML and pictures."""
+    """Return the outputs with nothing in them but text, errors, clean HTML and pictures."""
     kept = []
     for item in sent if isinstance(sent, list) else []:
         kind = item.get("output_type") if isinstance(item, dict) else None
@@ -26,7 +26,7 @@ def clean_outputs(sent: Any) -> list[Output]:
 
 
 def _clean_metadata(item: dict[str, Any]) -> dict[str, str]:
-    """Returns the only metadata that is kept, which is the digest of a figure's data."""
+    """Return the only metadata that is kept, which is the digest of a figure's data."""
     metadata = item.get("metadata")
     if isinstance(metadata, dict) and "plotted" in metadata:
         return {"plotted": re.sub(r"\W", "", str(metadata["plotted"]))[:64]}
@@ -52,7 +52,7 @@ def _clean_data(sent: dict[str, Any]) -> dict[str, str]:
 
 
 def _text(value: Any) -> str:
-    """Returns the value as one string. A saved notebook may hold a text as a list of its lines."""
+    """Return the value as one string. A saved notebook may hold a text as a list of its lines."""
     return "".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
@@ -61,7 +61,7 @@ def is_picture(output: Output) -> bool:
 
 
 def printed(outputs: list[Output]) -> str:
-    """Returns the text of clean outputs, without warnings and errors."""
+    """Return the text of clean outputs, without warnings and errors."""
     texts = []
     for output in outputs:
         if output.get("name") == "stdout":
@@ -72,10 +72,10 @@ def printed(outputs: list[Output]) -> str:
 
 
 def stream(text: str, name: str = "stdout") -> Output:
-    """Returns an output of printed text."""
+    """Return an output of printed text."""
     return {"output_type": "stream", "name": name, "text": text}
 
 
 def error(name: str, *lines: str) -> Output:
-    """Returns an error output whose traceback is these lines."""
+    """Return an error output whose traceback is these lines."""
     return {"output_type": "error", "ename": name, "evalue": "", "traceback": list(lines)}

@@ -63,7 +63,7 @@ def _id_of(rebuilt: Rebuilt, index: int) -> str:
 
 
 def _quotation(rebuilt: Rebuilt, index: int) -> Cell:
-    """Returns the cell that shows a marker the passages which may answer this step's blank."""
+    """Return the cell that shows a marker the passages which may answer this step's blank."""
     passages, room = rebuilt.steps[index].passages, MOST_QUOTED
     parts = [f"<p><b>{notes.ELSEWHERE}</b></p>"]
     for passage in passages:

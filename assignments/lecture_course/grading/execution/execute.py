@@ -81,7 +81,7 @@ def execute(
 
 
 def opening_steps(steps: list[Step]) -> list[Step]:
-    """Returns the given code cells that run before any of the student's code, and before any test or answer."""
+    """Return the given code cells that run before any of the student's code, and before any test or answer."""
     opening = []
     for step in steps:
         if step.cell.is_code:
@@ -139,7 +139,7 @@ class _Run:
         return sum(step.cell.is_code for step in self.steps[: index + 1])
 
     def _run_cell(self, session: Session, index: int, is_new: bool) -> None:
-        """Runs one cell. If the kernel is stopped, the statement at fault is skipped from then on."""
+        """Run one cell. If the kernel is stopped, the statement at fault is skipped from then on."""
         step, skipped = self.steps[index], self.skipped[index]
         if WHOLE_CELL in skipped:
             return
@@ -178,7 +178,7 @@ class _Run:
 
 
 def _actions(steps: list[Step], checks: dict[str, Check]) -> list[Action]:
-    """Returns the cells to run and the checks to try, in order.
+    """Return the cells to run and the checks to try, in order.
 
     A check is tried where it stands, and again at the end in case what it needs comes later. It is also tried before an
     answer is defined anew, so that a spoilt copy of a cell cannot undo a right one.
@@ -199,7 +199,7 @@ def _actions(steps: list[Step], checks: dict[str, Check]) -> list[Action]:
 
 
 def _append(outputs: list[Output], more: list[Output]) -> None:
-    """Adds outputs to the list. Text joins the text before it, if that is of the same stream."""
+    """Add outputs to the list. Text joins the text before it, if that is of the same stream."""
     for output in more:
         if "name" in output and outputs and outputs[-1].get("name") == output["name"]:
             outputs[-1]["text"] += output["text"]

@@ -56,7 +56,7 @@ class FollowThrough:
                     return
 
     def settle(self) -> None:
-        """Keeps the best verdict, and raises a doubt if the master's solutions may not fit the student's code."""
+        """Keep the best verdict, and raises a doubt if the master's solutions may not fit the student's code."""
         own = self.tried.verdict
         best = max([*self.afresh, *self.at_the_end], key=lambda verdict: verdict.share, default=own)
         called = [name for name in self.names if name in own.uses]
@@ -83,13 +83,13 @@ class FollowThrough:
 
 
 def follow_throughs(checker: CheckRunner) -> list[FollowThrough]:
-    """Returns a retry for each failed check whose answer may call an earlier wrong one."""
+    """Return a retry for each failed check whose answer may call an earlier wrong one."""
     failing = [test for test in checker.wanted if checker.tried[test].verdict.share < 1]
     return [FollowThrough(checker, test) for test in failing if checker.wrong_dependencies(test)]
 
 
 def _breaks_only_with_masters(own: Verdict, with_masters: Verdict) -> bool:
-    """Returns whether a case raises only with the master's solutions.
+    """Return whether a case raises only with the master's solutions.
 
     The student's version may take another argument, or return another form.
     """

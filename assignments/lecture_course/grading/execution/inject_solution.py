@@ -11,7 +11,7 @@ COMMENT = re.compile(r"(?m)(^|\s)#[^'\"\n]*$")
 
 
 def dependencies_of(name: str, cells: list[Cell]) -> set[str]:
-    """Returns the names that this one may depend on.
+    """Return the names that this one may depend on.
 
     They are the words in the cells that define it, in the cells that define those, and so on. An alias hides none.
     """
@@ -25,7 +25,7 @@ def dependencies_of(name: str, cells: list[Cell]) -> set[str]:
 
 
 def injection_code(names: list[str], solutions: list[str]) -> str:
-    """Returns code that binds ``names`` to the master's solutions.
+    """Return code that binds ``names`` to the master's solutions.
 
     The master's cells run inside a function, so that its helpers and the student's cannot replace each other.
     """

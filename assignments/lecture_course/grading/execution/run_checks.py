@@ -52,13 +52,13 @@ class _Progress:
 
 
 def failure_of(stop: Stopped, limits: Limits) -> Failure:
-    """Returns the failure that describes a stopped kernel, with the limit that it passed."""
+    """Return the failure that describes a stopped kernel, with the limit that it passed."""
     passed = {Reason.TIME: limits.cell_seconds, Reason.MEMORY: limits.memory_mb, Reason.DISK: limits.disk_mb}
     return Failure(Cause[stop.reason.name], limit=passed.get(stop.reason, 0))
 
 
 def is_fixed_answer(check: Check) -> bool:
-    """Returns whether the answer is a fixed value, such as a choice, and not a function.
+    """Return whether the answer is a fixed value, such as a choice, and not a function.
 
     Such an answer is taken as it is first given: with several tries, a student could hedge.
     """
@@ -77,7 +77,7 @@ class CheckRunner:
         self.current = _Progress()
 
     def try_check(self, session: Session, index: int, test: str) -> None:
-        """Tries a test's check before the step at ``index``, and keeps the result if it is the best so far."""
+        """Try a test's check before the step at ``index``, and keeps the result if it is the best so far."""
         if not self._is_worth_trying(index, test):
             return
         check, visible, _ = self.wanted[test]
@@ -112,7 +112,7 @@ class CheckRunner:
         return True
 
     def wrong_dependencies(self, test: str) -> list[AnswerKey]:
-        """Returns the earlier answers that this one may call, and that have failed their own checks."""
+        """Return the earlier answers that this one may call, and that have failed their own checks."""
         earlier = takewhile(lambda label: label != test, self.wanted)
         wrong = [self.wanted[label] for label in earlier if label in self.have_failed]
         wrong = [wanted for wanted in wrong if wanted.solution and not is_fixed_answer(wanted.graded)]
@@ -125,7 +125,7 @@ class CheckRunner:
         return [self._ask(session, check, case.call) for case in check.cases]
 
     def _ask(self, session: Session, check: Check, call: Call) -> Outcome:
-        """Returns the outcome of one call. Each call has the whole time limit, and a stop costs it alone."""
+        """Return the outcome of one call. Each call has the whole time limit, and a stop costs it alone."""
         current = self.current
         if current.asked == len(current.outcomes):
             try:
@@ -139,7 +139,7 @@ class CheckRunner:
 
 
 def _with_first_answers(first: CheckResult, later: CheckResult) -> CheckResult:
-    """Returns the first try of a fixed answer, with its blanks filled in from a later try.
+    """Return the first try of a fixed answer, with its blanks filled in from a later try.
 
     If the later try does better by changing an answer, a marker decides.
     """

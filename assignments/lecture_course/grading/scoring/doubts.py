@@ -27,7 +27,7 @@ def find_doubts(
     loose_files: dict[str, Path],
     unsound: list[CellKey],
 ) -> dict[str, Failure]:
-    """Returns the doubts, by test. ``loose_files`` were handed in, and the notebook's code does not use them.
+    """Return the doubts, by test. ``loose_files`` were handed in, and the notebook's code does not use them.
 
     ``unsound`` are the tests that the master fails. A cell that a marker reads anyway is never in doubt: the cause of
     its failure is added to the repairs.
@@ -55,7 +55,7 @@ def find_doubts(
 
 
 def _mishaps_cause(rebuilt: Rebuilt, step: Step, lost: Lost) -> Failure | None:
-    """Returns the first cause of an error in this cell that is not the student's, or None.
+    """Return the first cause of an error in this cell that is not the student's, or None.
 
     The names that such statements would have defined are added to ``lost``.
     """
@@ -71,7 +71,7 @@ def _mishaps_cause(rebuilt: Rebuilt, step: Step, lost: Lost) -> Failure | None:
 
 
 def _outside_cause(rebuilt: Rebuilt, raised: Raised, lost: Lost) -> Failure | None:
-    """Returns the package, the machine or the lost name that explains an error, or None."""
+    """Return the package, the machine or the lost name that explains an error, or None."""
     if raised.package:
         return Failure(Cause.MISSING_PACKAGE, detail=raised.package)
     if raised.refused:
@@ -84,7 +84,7 @@ def _outside_cause(rebuilt: Rebuilt, raised: Raised, lost: Lost) -> Failure | No
 
 
 def _was_raised_at_home(rebuilt: Rebuilt, raised: Raised) -> bool:
-    """Returns whether the saved outputs hold the same error, so that the student's versions lack the name too."""
+    """Return whether the saved outputs hold the same error, so that the student's versions lack the name too."""
     saved = [output for step in rebuilt.steps for output in step.cell.outputs if isinstance(output, dict)]
     texts = [str(output.get("evalue", "")) for output in saved] + [printed(clean_outputs(saved))]
     message = raised.message.partition(" (/")[0].partition("\n")[0]  # without this machine's path
@@ -92,7 +92,7 @@ def _was_raised_at_home(rebuilt: Rebuilt, raised: Raised) -> bool:
 
 
 def _was_run_at_home(rebuilt: Rebuilt, step: Step, mishap: Mishap) -> bool:
-    """Returns whether the student's own run included this statement. It had no hidden test, nor what follows one."""
+    """Return whether the student's own run included this statement. It had no hidden test, nor what follows one."""
     if step.by_student:
         return True
     given = next(cell for cell in rebuilt.template.cells if cell.label == step.cell.label)
@@ -100,7 +100,7 @@ def _was_run_at_home(rebuilt: Rebuilt, step: Step, mishap: Mishap) -> bool:
 
 
 def _checks_cause(rebuilt: Rebuilt, tried: CheckResult, share_at_home: float, lost: Lost) -> Failure | None:
-    """Returns why a check's lost marks may not be the student's fault, or None."""
+    """Return why a check's lost marks may not be the student's fault, or None."""
     if tried.stop:
         return tried.stop
     for outcome in tried.outcomes:
@@ -118,7 +118,7 @@ def _checks_cause(rebuilt: Rebuilt, tried: CheckResult, share_at_home: float, lo
 
 
 def _warns_only_here(step: Step) -> Failure | None:
-    """Returns a failure if the test warns here but did not at home. Under nbgrader's rule, a warning earns nothing."""
+    """Return a failure if the test warns here but did not at home. Under nbgrader's rule, a warning earns nothing."""
     here, at_home = (_warnings(outputs) for outputs in (step.outputs, step.cell.outputs))
     if here and not at_home and not step.mishaps and step.cell.ran_without_error:
         return Failure(Cause.FAILS_ONLY_HERE, detail="a warning")
@@ -126,7 +126,7 @@ def _warns_only_here(step: Step) -> Failure | None:
 
 
 def _needs_unasked_name(rebuilt: Rebuilt, step: Step) -> Failure | None:
-    """Returns a failure if a hidden test uses a helper that only the master's solution defines."""
+    """Return a failure if a hidden test uses a helper that only the master's solution defines."""
     for name in filter(None, (mishap.raised.unbound for mishap in step.mishaps)):
         word = re.compile(rf"\b{re.escape(name)}\b")
         if word.search(step.cell.source) and not any(word.search(cell.source) for cell in rebuilt.template.cells):
@@ -139,7 +139,7 @@ def _warnings(outputs: list) -> bool:
 
 
 def _other_version(rebuilt: Rebuilt, loose_files: dict[str, Path]) -> Failure | None:
-    """Returns a failure if a script that was handed in defines an answer, and is no mere export of the notebook."""
+    """Return a failure if a script that was handed in defines an answer, and is no mere export of the notebook."""
     asked_for = {name for cell in rebuilt.template.cells if cell.is_answer and cell.is_code for name in cell.names}
     in_notebook = {line.strip() for step in rebuilt.steps for line in step.cell.source.splitlines()}
     for name, path in loose_files.items():

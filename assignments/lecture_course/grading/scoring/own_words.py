@@ -17,7 +17,7 @@ from . import prose
 
 
 def account_for_words(notebooks: list[Rebuilt], has_other_files: bool) -> None:
-    """Gives each blank answer the passages that may answer it. The notebooks have been run.
+    """Give each blank answer the passages that may answer it. The notebooks have been run.
 
     Any answer may also be in another file that was handed in.
     """
@@ -43,7 +43,7 @@ def _may_answer(passage: Passage, notebook: Rebuilt, blank: Cell) -> bool:
 
 
 def _passages(notebook: Rebuilt) -> Iterator[Passage]:
-    """Yields all that the student wrote in the notebook, but for definitions in the cells that ask for them."""
+    """Yield all that the student wrote in the notebook, but for definitions in the cells that ask for them."""
     name = notebook.template.name
     kept = {line for step in notebook.steps if step.by_student for line in step.cell.source.split("\n")}
     for index, step in enumerate(notebook.steps):
@@ -89,6 +89,6 @@ def _prose(given: Cell, cell: Cell) -> list[str]:
 
 
 def _added(given: Cell, cell: Cell, numbers: set[int]) -> list[str]:
-    """Returns those of the numbered lines that were not handed out."""
+    """Return those of the numbered lines that were not handed out."""
     added = set(added_lines(given, cell))
     return [line for number, line in enumerate(cell.source.split("\n"), 1) if number in numbers and line in added]

@@ -24,18 +24,18 @@ JOINING = frozenset({"and", "van", "von", "der", "den", "de", "del", "da", "di",
 
 
 def length(text: str) -> int:
-    """Returns the number of words in the text."""
+    """Return the number of words in the text."""
     return len(WORD.findall(text))
 
 
 def is_sentence(line: str) -> bool:
-    """Returns whether a line is more than a list of names, with pronouns such as she/her."""
+    """Return whether a line is more than a list of names, with pronouns such as she/her."""
     words = [word for word in WORD.findall(line) if "/" not in word]
     return len(words) >= PHRASE and sum(not word[0].isupper() for word in words) >= PHRASE - 1
 
 
 def is_more_than_names(line: str) -> bool:
-    """Returns whether a line of the names cell or the Help cell holds anything but people and "none"."""
+    """Return whether a line of the names cell or the Help cell holds anything but people and "none"."""
     rest, numbers = STUDENT_NUMBER.subn(" ", BESIDE_NAMES.sub(" ", NO_HELP.sub(" ", line)))
     if re.search(r"[\d=^]", rest):
         return True
@@ -46,7 +46,7 @@ def is_more_than_names(line: str) -> bool:
 
 
 def prose_lines(source: str, judged: frozenset[str]) -> set[int]:
-    """Returns the numbers, from 1, of the lines with a comment, or with a string that is more than a label.
+    """Return the numbers, from 1, of the lines with a comment, or with a string that is more than a label.
 
     What is assigned to a name in ``judged`` is for a check to read. In code that cannot be parsed, every line counts.
     """
@@ -62,7 +62,7 @@ def prose_lines(source: str, judged: frozenset[str]) -> set[int]:
 
 
 def acting_lines(source: str) -> set[int]:
-    """Returns the numbers of the lines that do something when the cell runs, beyond defining and importing."""
+    """Return the numbers of the lines that do something when the cell runs, beyond defining and importing."""
     parsed = parse_cell(source)
     if not parsed.is_complete:
         return _every_line(source)
@@ -86,7 +86,7 @@ def _says_something(node: ast.AST, judged: frozenset[str]) -> bool:
 
 
 def _writes_on_a_plot(call: ast.Call) -> bool:
-    """Returns whether the call gives a plot a title or a note, or a label that is as long as a phrase."""
+    """Return whether the call gives a plot a title or a note, or a label that is as long as a phrase."""
     name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
     given = [(name, argument) for argument in call.args] + [(word.arg, word.value) for word in call.keywords]
     texts = [(role, text) for role, value in given if role in CAPTIONS + LABELS for text in _strings(value)]
@@ -94,7 +94,7 @@ def _writes_on_a_plot(call: ast.Call) -> bool:
 
 
 def _is_labels(text: str) -> bool:
-    """Returns whether the text heads columns, or has places for numbers among a few words."""
+    """Return whether the text heads columns, or has places for numbers among a few words."""
     return bool(COLUMNS.search(text) or re.search(r"\{.*\}|%[.\d]*[dfgs]", text)) and length(text) < SENTENCE
 
 

@@ -26,7 +26,7 @@ NOISE = Decimal("1e-9")  # of a number's size, or of 1 if it is smaller
 
 
 def show_saved_outputs(rebuilt: Rebuilt) -> None:
-    """Adds a cell's saved outputs to the grader's, where it fails here or shows something else.
+    """Add a cell's saved outputs to the grader's, where it fails here or shows something else.
 
     Two pictures cannot be compared. So both are shown once any cell has differed, since later cells may rest on it.
     """
@@ -47,12 +47,12 @@ def show_saved_outputs(rebuilt: Rebuilt) -> None:
 
 
 def without_other_outputs(outputs: list[Output]) -> list[Output]:
-    """Returns a graded cell's outputs, without the saved ones that are shown because they differ."""
+    """Return a graded cell's outputs, without the saved ones that are shown because they differ."""
     return list(takewhile(lambda output: "".join(output.get("text", "")) != notes.OTHER_OUTPUTS, outputs))
 
 
 def differs(here: list[Output], saved: list[Output]) -> bool:
-    """Returns whether two runs differ by more than layout, warnings, rounding, addresses and timings."""
+    """Return whether two runs differ by more than layout, warnings, rounding, addresses and timings."""
     if sum(map(is_picture, saved)) > sum(map(is_picture, here)):
         return True
     ours, theirs = _tokens(here), _tokens(saved)

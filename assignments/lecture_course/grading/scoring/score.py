@@ -9,7 +9,7 @@ from ..submission.rebuild import Rebuilt, Step
 
 
 def score(rebuilt: Rebuilt, tried: dict[str, CheckResult]) -> dict[str, float | None]:
-    """Returns the scores by cell, with None for one that awaits a marker.
+    """Return the scores by cell, with None for one that awaits a marker.
 
     Each check's report becomes its cell's output.
     """
@@ -31,7 +31,7 @@ def score(rebuilt: Rebuilt, tried: dict[str, CheckResult]) -> dict[str, float | 
 
 
 def _by_nbgraders_rule(step: Step) -> float:
-    """Returns a plain test's score: nothing for an error or any stderr, the number that it returns, or else all."""
+    """Return a plain test's score: nothing for an error or any stderr, the number that it returns, or else all."""
     points = step.cell.points
     for output in step.outputs:
         if output["output_type"] == "error" or output.get("name") == "stderr":

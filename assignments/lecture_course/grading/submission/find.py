@@ -34,7 +34,7 @@ class Submission:
 
     @cached_property
     def loose_files(self) -> dict[str, Path]:
-        """Returns the attached files that the code does not mention. They may hold answers."""
+        """Return the attached files that the code does not mention. They may hold answers."""
         cells = [cell for overlay in self.notebooks.values() for cell in overlay.students_cells() if cell.is_code]
         code = re.sub(r"#.*", "", "\n".join(cell.source for cell in cells))
         imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:from|import)\s.*", code))))
@@ -46,7 +46,7 @@ class Submission:
 
 
 def fingerprint(folder: Path, limits: Limits) -> str:
-    """Returns a digest of the files in a submission's folder. One that is too large to be graded is not read."""
+    """Return a digest of the files in a submission's folder. One that is too large to be graded is not read."""
     parts: list[str | Path] = []
     for name, path in files.below(folder).items():
         status = path.stat()
@@ -58,7 +58,7 @@ def fingerprint(folder: Path, limits: Limits) -> str:
 
 
 def find(folder: Path, master: Master, limits: Limits) -> Submission:
-    """Returns the submission in a folder. Raises NeedsAttention if a person must say which notebook counts."""
+    """Return the submission in a folder. Raises NeedsAttention if a person must say which notebook counts."""
     handed_in = files.below(folder)
     _refuse_too_large(handed_in, limits)
     versions, failures = _sort_by_template(handed_in, master)
@@ -95,7 +95,7 @@ def find(folder: Path, master: Master, limits: Limits) -> Submission:
 
 
 def is_notebook(name: str, content: bytes) -> bool:
-    """Returns whether the file is meant as a notebook, though it may be damaged."""
+    """Return whether the file is meant as a notebook, though it may be damaged."""
     if ".ipynb" in name.lower():
         return bool(MAY_BE_NOTEBOOK.search(name))
     return bool(MAY_BE_NOTEBOOK.search(name)) and b'"cell_type"' in content
@@ -113,7 +113,7 @@ def _refuse_too_large(handed_in: dict[str, Path], limits: Limits) -> None:
 def _sort_by_template(
     handed_in: dict[str, Path], master: Master
 ) -> tuple[dict[str, dict[str, Overlay]], list[Failure]]:
-    """Returns each template's versions by file name, and the reasons why other notebooks cannot be used."""
+    """Return each template's versions by file name, and the reasons why other notebooks cannot be used."""
     versions: dict[str, dict[str, Overlay]] = {template.name: {} for template in master.templates}
     failures = []
     for name, path in handed_in.items():
@@ -149,7 +149,7 @@ def _worked_on(choices: dict[str, Overlay]) -> str | None:
 
 
 def _is_draft_of(draft: Overlay, other: Overlay) -> bool:
-    """Returns whether ``other`` has each of the draft's answers and more.
+    """Return whether ``other`` has each of the draft's answers and more.
 
     It must also have no blank that one of the draft's further cells could answer.
     """
@@ -164,7 +164,7 @@ def _is_draft_of(draft: Overlay, other: Overlay) -> bool:
 
 
 def _share_found(template: Template, cells: list[Cell]) -> float:
-    """Returns the share of the template's answers and tasks that can be found among the cells."""
+    """Return the share of the template's answers and tasks that can be found among the cells."""
     theirs, ours = assignments_in(cells), {check.module for check in template.checks.values()}
     if theirs and ours and not theirs & ours:
         return 0

@@ -9,12 +9,12 @@ from ..facts import Cause, Failure, NeedsAttention
 
 
 def read_notebook(path: Path) -> list[Cell]:
-    """Returns the cells of a notebook file. Raises NeedsAttention if it cannot be read."""
+    """Return the cells of a notebook file. Raises NeedsAttention if it cannot be read."""
     return parse_notebook(path.name, path.read_bytes())
 
 
 def parse_notebook(name: str, content: bytes) -> list[Cell]:
-    """Returns the cells in a notebook's bytes. Raises NeedsAttention, naming ``name``, if they cannot be read."""
+    """Return the cells in a notebook's bytes. Raises NeedsAttention, naming ``name``, if they cannot be read."""
     if not content:
         raise NeedsAttention(Failure(Cause.EMPTY_FILE, name))
     try:

@@ -16,7 +16,7 @@ NAMED_ZONE = re.compile(r"(?P<clock>.+) (?P<zone>[A-Za-z]+/[\w/+-]+)")  # nbgrad
 
 
 def read_timestamp(folder: Path, zone: tzinfo | None) -> datetime | Failure | None:
-    """Returns the time of handing in, in UTC; or a failure if it is unclear, or None if there is none.
+    """Return the time of handing in, in UTC; or a failure if it is unclear, or None if there is none.
 
     A time that names no zone is on the course's clock, or in UTC if the course has none.
     """

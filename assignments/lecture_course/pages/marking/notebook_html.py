@@ -60,7 +60,7 @@ def load_work(classwork: Classwork, author: str, scores_shown: set[CellKey] | No
 
 
 def _words_beside(blank: Cell, cells: list[Cell]) -> list[Cell]:
-    """Returns the quotation above a blank answer, and those of its cells that have outputs or pictures to add."""
+    """Return the quotation above a blank answer, and those of its cells that have outputs or pictures to add."""
     quotation = cells[cells.index(blank) - 1]
     if QUOTES not in quotation.metadata:
         return []

@@ -71,7 +71,7 @@ def _keep_backend(*args: Any, **options: Any) -> None:
 
 
 def _bundle(figure: Figure, **options: Any) -> tuple[dict[str, Any], dict[str, str]]:
-    """Returns a figure's output data, and metadata with the digest of what it plots."""
+    """Return a figure's output data, and metadata with the digest of what it plots."""
     if not Shell.instance().request.draw:
         return {}, {}
     picture = _png(figure)

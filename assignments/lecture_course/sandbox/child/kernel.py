@@ -81,7 +81,7 @@ def serve(shell: Shell, folder: str, most_output: int) -> None:
 def _run_cell(
     shell: Shell, most_output: int, source: str, name: str, whole: bool, skip: list[int], draw: bool = True
 ) -> None:
-    """Runs a cell, and then shows its figures, which counts as one more statement."""
+    """Run a cell, and then shows its figures, which counts as one more statement."""
     request = Request(name, whole, skip, draw)
     shell.begin(request, most_output)
     shell.run_cell(source, store_history=True)

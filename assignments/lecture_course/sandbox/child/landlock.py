@@ -27,7 +27,7 @@ WSL_ADVICE = (
 
 
 def version() -> int:
-    """Returns the version of Landlock's ABI that Linux reports, or 0."""
+    """Return the version of Landlock's ABI that Linux reports, or 0."""
     try:
         return libc.call("syscall", CREATE_RULESET, None, 0, ASK_VERSION)
     except OSError:
@@ -35,7 +35,7 @@ def version() -> int:
 
 
 def usable_version() -> int:
-    """Returns the highest ABI whose ruleset Linux accepts, or 0. RHEL 9.7 reports 6, and rejects its signal scope."""
+    """Return the highest ABI whose ruleset Linux accepts, or 0. RHEL 9.7 reports 6, and rejects its signal scope."""
     for abi in range(version(), 0, -1):
         try:
             os.close(_create_ruleset(abi))

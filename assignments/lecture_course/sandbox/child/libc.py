@@ -13,7 +13,7 @@ def _library() -> ctypes.CDLL:
 
 
 def call(function: str, *args: int | bytes | None) -> int:
-    """Returns the result of a C function. Raises OSError if it fails."""
+    """Return the result of a C function. Raises OSError if it fails."""
     result = getattr(_library(), function)(*[ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args])
     if result < 0:
         raise OSError(ctypes.get_errno(), f"{function}: {os.strerror(ctypes.get_errno())}")

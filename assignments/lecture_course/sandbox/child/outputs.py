@@ -50,13 +50,13 @@ class Outputs:
         self.begin(0)
 
     def begin(self, room: int) -> None:
-        """Starts a new cell, which may put out ``room`` bytes."""
+        """Start a new cell, which may put out ``room`` bytes."""
         self.room, self.stdout.room, self.stderr.room = room, MOST_TEXT, MOST_TEXT
         self.errors: list[Output] = []
         self.clears_at_next = False
 
     def take(self) -> list[Output]:
-        """Returns the outputs that have not been sent, and forgets them."""
+        """Return the outputs that have not been sent, and forgets them."""
         taken, self.waiting = self.waiting, []
         return taken
 
@@ -75,7 +75,7 @@ class Outputs:
             self.waiting.append(output)
 
     def show(self, kind: str, bundle: dict[str, Any], metadata: dict[str, Any] | None) -> None:
-        """Adds a displayed value, without the forms of it that are too large."""
+        """Add a displayed value, without the forms of it that are too large."""
         offered = {key: _as_text(key, value) for key, value in bundle.items() if key in KEPT and value is not None}
         data = {key: text for key, text in offered.items() if key not in MARKUP or len(text) <= MOST_MARKUP}
         size = OUTPUT_OVERHEAD + sum(map(len, data.values()))

@@ -21,7 +21,7 @@ NOT_A_NUMBER = 10.0 ** (DIGITS + 1)  # beyond every rounded value
 
 
 def digest(figure: Figure) -> str:
-    """Returns a hash that is the same for figures that plot the same data."""
+    """Return a hash that is the same for figures that plot the same data."""
     panels = sorted(_panel(axes) for axes in figure.axes if not hasattr(axes, "_colorbar"))
     return _hash(panels).hex()
 
@@ -98,7 +98,7 @@ def _arrays(kind: bytes, *arrays: Any) -> bytes:
 
 
 def _rounded(array: Any, logarithmic: bool = False) -> NDArray[np.int32]:
-    """Returns the power of ten that is the unit, followed by each entry rounded to that unit."""
+    """Return the power of ten that is the unit, followed by each entry rounded to that unit."""
     if isinstance(array, np.ma.MaskedArray):
         array = np.ma.filled(array.astype(float), np.nan)
     values = np.asarray(array, float).ravel()

@@ -14,7 +14,7 @@ BIT_DEPTH, RGBA = 8, 6
 
 
 def encode(pixels: NDArray[np.uint8]) -> bytes:
-    """Returns the PNG file of an array of height × width × 4 bytes."""
+    """Return the PNG file of an array of height × width × 4 bytes."""
     height, width, _ = pixels.shape
     header = struct.pack(">IIBBBBB", width, height, BIT_DEPTH, RGBA, 0, 0, 0)
     no_filter = np.zeros((height, 1), np.uint8)

@@ -55,7 +55,7 @@ def library() -> ctypes.CDLL:
 
 
 def available() -> bool:
-    """Returns whether libseccomp 2.5 or later is installed."""
+    """Return whether libseccomp 2.5 or later is installed."""
     try:
         return hasattr(library(), "seccomp_notify_fd")
     except (OSError, AttributeError):
@@ -88,7 +88,7 @@ def answer_fork(listener: int, allow: bool) -> None:
 
 
 def restrict(signals_scoped: bool) -> None:
-    """Installs the filter. Unless Landlock keeps signals inside the sandbox, this process may signal only itself."""
+    """Install the filter. Unless Landlock keeps signals inside the sandbox, this process may signal only itself."""
     code = program(None if signals_scoped else os.getpid())
     instructions = ctypes.create_string_buffer(code)
     header = struct.pack("HP", len(code) // INSTRUCTION_BYTES, ctypes.addressof(instructions))  # a sock_fprog
@@ -98,7 +98,7 @@ def restrict(signals_scoped: bool) -> None:
 
 @cache
 def program(only_signal: int | None) -> bytes:
-    """Returns the compiled filter.
+    """Return the compiled filter.
 
     It lets nothing leave the process group, so killing the group leaves nothing behind.
     """

@@ -28,7 +28,7 @@ OFTEN_IMPORTED = ["numpy.polynomial", "scipy.linalg"]
 
 
 def main(control_fd: int) -> None:
-    """Reads the policy, loads the libraries, and then forks a kernel each time that the grader asks."""
+    """Read the policy, loads the libraries, and then forks a kernel each time that the grader asks."""
     control = socket.socket(fileno=control_fd)
     policy = json.loads(sys.stdin.readline())
     try:
@@ -51,7 +51,7 @@ def main(control_fd: int) -> None:
 
 
 def _forget_unreadable_sources(readable: list[str]) -> None:
-    """Removes the file name of each loaded module that a kernel cannot read.
+    """Remove the file name of each loaded module that a kernel cannot read.
 
     Tools such as %autoreload open the file of every loaded module, and complain on stderr if they cannot.
     """
@@ -64,7 +64,7 @@ def _forget_unreadable_sources(readable: list[str]) -> None:
 
 
 def _run(control: socket.socket, shell: Shell, policy: dict[str, Any], folder: str, pipes: list[int]) -> None:
-    """Forks one kernel, and kills all its processes when the grader has finished with it."""
+    """Fork one kernel, and kills all its processes when the grader has finished with it."""
     ours, theirs = socket.socketpair()
     pid = os.fork()
     if pid == 0:
@@ -133,7 +133,7 @@ def _become_kernel(
 
 
 def _confine(policy: dict[str, Any], folder: str, parent: socket.socket) -> None:
-    """Applies the limits and the confinement to this process."""
+    """Apply the limits and the confinement to this process."""
     os.setsid()
     _set_limit(resource.RLIMIT_AS, psutil.Process().memory_info().vms + policy["memory"])
     _set_limit(resource.RLIMIT_FSIZE, policy["disk"])

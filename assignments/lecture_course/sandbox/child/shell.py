@@ -63,7 +63,7 @@ class _ResultHook(DisplayHook):
             return False
 
     def write_output_prompt(self) -> None:
-        """Writes nothing, since a notebook's outputs have no prompt."""
+        """Write nothing, since a notebook's outputs have no prompt."""
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: dict[str, Any] | None = None) -> None:
         Shell.instance().outputs.show("execute_result", format_dict, md_dict)
@@ -117,7 +117,7 @@ class Shell(InteractiveShell):
         self.send(at=index, line=line, binds=binds, outputs=outputs)
 
     def report(self, error: BaseException) -> None:
-        """Shows an error and tells the grader, whether it is from a statement, a magic, a formatter or a figure."""
+        """Show an error and tells the grader, whether it is from a statement, a magic, a formatter or a figure."""
         if isinstance(error, MemoryError):  # what it took may still be held, so the grader starts again without it
             self.send(exhausted=True)
             return
@@ -180,11 +180,11 @@ class Shell(InteractiveShell):
         self.showtraceback()
 
     def _format_exception_for_storage(self, exception: BaseException, *args: Any, **options: Any) -> dict[str, Any]:
-        """Keeps no traceback in the history. After a runaway recursion, formatting one takes most of a second."""
+        """Keep no traceback in the history. After a runaway recursion, formatting one takes most of a second."""
         return {"ename": type(exception).__name__, "evalue": "", "traceback": []}
 
     def _tee(self, channel: str) -> Any:
-        """Keeps no copy of what is printed. IPython's own copy has no limit."""
+        """Keep no copy of what is printed. IPython's own copy has no limit."""
         return contextlib.nullcontext()
 
     def system(self, command: str) -> None:  # type: ignore[override]
@@ -198,7 +198,7 @@ class Shell(InteractiveShell):
         print(done.stdout.decode(errors="replace"), end="")
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[str | None, str]:
-        """Keeps figures inline, whichever backend is asked for."""
+        """Keep figures inline, whichever backend is asked for."""
         return gui, "inline"
 
     def enable_gui(self, gui: str | None = None) -> None:

@@ -17,7 +17,7 @@ CLOSED, ENTER_ONLY, ENTER_AND_LIST = 0o700, 0o711, 0o755
 
 
 def restrict(policy: dict[str, Any], scratch: str) -> None:
-    """Gives the scratch folder to the policy's user, and becomes that user."""
+    """Give the scratch folder to the policy's user, and becomes that user."""
     user = policy["user"]
     for path in (Path(scratch), *Path(scratch).rglob("*")):
         os.chown(path, user, user)
@@ -50,7 +50,7 @@ def _enter_view(policy: dict[str, Any], scratch: str) -> None:
 
 
 def _lay_out(view: Path, shown: list[str], policy: dict[str, Any]) -> None:
-    """Creates the empty files, folders and links on which the view is mounted."""
+    """Create the empty files, folders and links on which the view is mounted."""
     umask = os.umask(0o777 & ~ENTER_AND_LIST)
     for path in [*shown, *policy["links"]]:
         Path(f"{view}{path}").parent.mkdir(parents=True, exist_ok=True)

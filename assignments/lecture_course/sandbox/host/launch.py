@@ -38,7 +38,7 @@ WAYS_FORWARD = (
 
 
 def obstacle() -> str:
-    """Returns why this system cannot confine a kernel, or "" if it can."""
+    """Return why this system cannot confine a kernel, or "" if it can."""
     if sys.platform != "linux":
         return "confinement needs Linux"
     if not landlock.usable_version() and os.geteuid() != 0:
@@ -49,12 +49,12 @@ def obstacle() -> str:
 
 
 def is_sure_to_confine() -> bool:
-    """Returns whether confinement is certain to work here. Without Landlock, it depends on folders' permissions."""
+    """Return whether confinement is certain to work here. Without Landlock, it depends on folders' permissions."""
     return not obstacle() and bool(landlock.usable_version())
 
 
 def _kill_with_descendants(pid: int) -> None:
-    """Kills a kernel and its subprocesses. One left behind would run on, and on Windows would lock its folder."""
+    """Kill a kernel and its subprocesses. One left behind would run on, and on Windows would lock its folder."""
     with suppress(psutil.NoSuchProcess):
         kernel = psutil.Process(pid)
         for process in [kernel, *kernel.children(recursive=True)]:
@@ -72,7 +72,7 @@ class Launcher:
 
     @contextmanager
     def session(self, files: dict[str, Path]) -> Iterator[Session]:
-        """Starts a fresh kernel in a new folder that holds copies of ``files``, and removes both afterwards."""
+        """Start a fresh kernel in a new folder that holds copies of ``files``, and removes both afterwards."""
         folder = tempfile.mkdtemp(dir=self.base)
         try:
             for name, path in files.items():
@@ -89,7 +89,7 @@ class Launcher:
 
     @contextmanager
     def _kernel(self, folder: str) -> Iterator[tuple[Any, Any, int, int | None]]:
-        """Starts a kernel, and yields its request and reply pipes, its process id, and that of its server if any."""
+        """Start a kernel, and yields its request and reply pipes, its process id, and that of its server if any."""
         shell = f"kernel.prepare({self.policy['preload']!r}, {self.policy['hidden']!r})"
         code = f"from lecture_course.sandbox.child import kernel; shell = {shell}; "
         code += f"import os; os.write(1, {READY!r} + b'\\n'); "
@@ -106,7 +106,7 @@ class Launcher:
             process.wait()
 
     def _python(self, code: str, **options: Any) -> subprocess.Popen[bytes]:
-        """Starts a fresh interpreter, with our packages and none of the instructor's environment."""
+        """Start a fresh interpreter, with our packages and none of the instructor's environment."""
         environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ} | {
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
             "IPYTHONDIR": self.base,

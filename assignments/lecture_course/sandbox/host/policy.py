@@ -17,19 +17,19 @@ OUR_ANSWERS = [*ALWAYS_HIDDEN, "lecture_course"]  # the last carries the masters
 
 
 def package_folders() -> list[Path]:
-    """Returns the folders in which Python's packages are installed."""
+    """Return the folders in which Python's packages are installed."""
     return [Path(entry).resolve() for entry in sys.path if Path(entry).name in ("site-packages", "dist-packages")]
 
 
 def readable(course: Path, hidden: list[str], extra: list[Path]) -> list[str]:
-    """Returns the paths that a kernel may read. Only ``extra`` can cover the course or a ``hidden`` module."""
+    """Return the paths that a kernel may read. Only ``extra`` can cover the course or a ``hidden`` module."""
     roots, holes = {root.resolve() for root in _roots()}, _forbidden_paths(course, hidden)
     allowed = [path for root in roots for path in _around(root, holes)]
     return sorted({str(path) for path in [*allowed, *extra]})
 
 
 def links(course: Path, hidden: list[str], extra: list[Path]) -> dict[str, str]:
-    """Returns the symbolic links by which readable files are reached, and where each leads."""
+    """Return the symbolic links by which readable files are reached, and where each leads."""
     paths = {step for root in [*_roots(), *extra] for step in (root, *root.parents)}
     roots = {root.resolve() for root in _roots()}
     for folder in {folder for hole in _forbidden_paths(course, hidden) for folder in hole.parents}:
@@ -45,12 +45,12 @@ def _roots() -> list[Path]:
 
 
 def _forbidden_paths(course: Path, hidden: list[str]) -> list[Path]:
-    """Returns the paths that must stay unreadable, even within a readable folder."""
+    """Return the paths that must stay unreadable, even within a readable folder."""
     return [course.resolve(), *(path for name in [*hidden, "lecture_course"] for path in files_of(name))]
 
 
 def files_of(module: str) -> list[Path]:
-    """Returns the paths at which a module's source and compiled code may lie, without importing it."""
+    """Return the paths at which a module's source and compiled code may lie, without importing it."""
     top, *rest = module.split(".")
     spec = importlib.util.find_spec(top)  # of a top-level name, which imports nothing
     if spec is None or spec.origin is None:
@@ -60,7 +60,7 @@ def files_of(module: str) -> list[Path]:
 
 
 def _around(root: Path, holes: list[Path]) -> Iterator[Path]:
-    """Yields paths that cover all of ``root`` but the holes.
+    """Yield paths that cover all of ``root`` but the holes.
 
     Landlock can only allow, so it needs them entry by entry.
     """

@@ -36,7 +36,7 @@ class Meter:
         self.given_bytes = scratch.size(folder, 1 << 60)
 
     def seconds(self) -> float:
-        """Returns the time used so far, and is quick. A process that has ended is counted in its parent's time."""
+        """Return the time used so far, and is quick. A process that has ended is counted in its parent's time."""
         working = 0.0
         for process in [self.kernel, *self.subprocesses]:
             with contextlib.suppress(psutil.Error):
@@ -45,7 +45,7 @@ class Meter:
         return self.working + self.asleep
 
     def excess(self, since: float, kept_waiting: bool = False) -> Reason | None:
-        """Returns the limit that has been passed, if any.
+        """Return the limit that has been passed, if any.
 
         A kernel is ``kept_waiting`` while the grader has replies to read.
         """
@@ -73,14 +73,14 @@ class Meter:
         return None
 
     def _sleep_by_status(self, pause: float) -> float:
-        """Returns the pause if no thread wants a processor, and otherwise 0."""
+        """Return the pause if no thread wants a processor, and otherwise 0."""
         servers = [self.server] if self.server else []  # each new thread or process waits for its consent
         if any(map(_wants_a_processor, [self.kernel, *self.subprocesses, *servers])):
             return 0.0
         return pause
 
     def _sleep_by_idleness(self, pause: float) -> float:
-        """Returns the seconds to count as sleep.
+        """Return the seconds to count as sleep.
 
         Pauses add up to a spell, which counts if it used next to no processor time.
         """
@@ -101,7 +101,7 @@ class Meter:
 
 
 def _wants_a_processor(process: psutil.Process) -> bool:
-    """Returns whether any of its threads is running, or waiting its turn to run."""
+    """Return whether any of its threads is running, or waiting its turn to run."""
     threads = [process.pid]
     with contextlib.suppress(OSError):  # on Linux a process's status is only that of its first thread
         threads = [int(name) for name in os.listdir(f"/proc/{process.pid}/task")]
@@ -113,7 +113,7 @@ def _wants_a_processor(process: psutil.Process) -> bool:
 
 
 def _unlinked(pid: int) -> int:
-    """Returns the bytes in deleted files that the process still has open."""
+    """Return the bytes in deleted files that the process still has open."""
     total = 0
     with contextlib.suppress(OSError):
         for link in Path(f"/proc/{pid}/fd").iterdir():

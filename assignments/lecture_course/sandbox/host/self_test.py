@@ -82,7 +82,7 @@ def verify_confinement(launcher: Launcher, course: Course) -> None:
 
 
 def _secrets(course: Course) -> list[Path]:
-    """Returns the paths that a kernel must be unable to read.
+    """Return the paths that a kernel must be unable to read.
 
     A folder may refuse to be listed and still give up a file by name, so both are tried. Of our own packages only files
     are tried: importing needs every folder of site-packages to be listable.
@@ -97,7 +97,7 @@ def _secrets(course: Course) -> list[Path]:
 
 
 def _run(launcher: Launcher, **targets: Sequence[str | int]) -> dict[str, list[str | int]]:
-    """Runs the probe in a kernel, and returns the targets on which each action succeeded."""
+    """Run the probe in a kernel, and returns the targets on which each action succeeded."""
     source = PROBE.format(**targets)
     try:
         with launcher.session({}) as session:

@@ -32,7 +32,7 @@ class Session:
         threading.Thread(target=self._read, args=(replies,), daemon=True).start()
 
     def ask(self, **request: Any) -> Iterator[dict[str, Any]]:
-        """Sends a request, and yields the replies up to the one that says "done".
+        """Send a request, and yields the replies up to the one that says "done".
 
         Raises Stopped at a limit or a crash.
         """
@@ -63,7 +63,7 @@ class Session:
         self.outbox.put(None)
 
     def _next_line(self, since: float) -> bytes:
-        """Waits for the kernel's next line, holding it to its limits meanwhile."""
+        """Wait for the kernel's next line, holding it to its limits meanwhile."""
         while True:
             if self.cancelled.is_set():
                 raise KeyboardInterrupt

@@ -26,7 +26,7 @@ def take_master(book: Gradebook, fresh: Gradebook, assignment: str) -> None:
 
 
 def _take_notebooks(db: Connection, new: Connection, assignment: str) -> dict[str, str]:
-    """Returns the ids of the notebooks, old and new, by name."""
+    """Return the ids of the notebooks, old and new, by name."""
     (course,) = new.execute("SELECT course_id FROM assignment").fetchone()
     db.execute("INSERT OR IGNORE INTO course VALUES (?)", [course])
     db.execute("INSERT OR IGNORE INTO assignment (id, name, course_id) VALUES (new_id(), ?, ?)", [assignment, course])
