@@ -36,6 +36,7 @@ class Outcome:
     raised: Raised = field(default_factory=Raised)
     line: str = ""  # the student's line that raised the error
     in_predict: bool = False  # the error came from the model, and not from its fit
+    in_driver: bool = False  # the error came from a line of the check's driver
     unanswered: str = ""
     delegated: str = ""
     stopped: str = ""  # why the grader did not let it finish

@@ -76,6 +76,8 @@ def ignored_argument(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
         return None  # a label or a boolean may rightly stay the same when a number changes
     if not answered or any(judged.case.call.spied_on or judged.case.call.args is None for judged in answered):
         return None
+    if any(judged.case.call.using for judged in answered):
+        return None  # the arguments are the driver's, and the answer may never be given them
     for position, name in _arguments(answered[0]):
         if all(_ignores(judged, position, ask) for judged in answered):
             if position == PREDICTED:

@@ -1,6 +1,8 @@
 """Call a student's answer once, and report what happened as plain data."""
 
 import copy
+import dataclasses
+import functools
 import inspect
 import time
 import traceback
@@ -14,6 +16,7 @@ from ..cases import PREDICTED, Call
 from ..exception_info import Raised
 from ..serialise import plain, whole
 from .code_references import references_of
+from .driver import failing_line, load_driver
 from .tracing import Delegated, forbidding, quietly, repeatably, replaced
 
 
@@ -33,6 +36,8 @@ def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]
     start = time.perf_counter()
     with quietly() as printed, repeatably(), _with_globals_set(namespace, call), call.recording(namespace) as log:
         try:
+            if call.using:
+                answer = functools.partial(load_driver(call), answer)
             with forbidding(forbid):
                 if call.each is None:
                     value = answer(*call.args)
@@ -53,7 +58,19 @@ def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]
             outcome["raised"] = vars(Raised.of(error))
             outcome["in_predict"] = stage == "predict"
             outcome["line"] = _last_own_line(error, namespace)
+            if line := failing_line(call, error, namespace):
+                outcome |= _raised_in_driver(name, line, Raised.of(error))
     return outcome | {"printed": printed.text, "log": log, "seconds": time.perf_counter() - start}
+
+
+def _raised_in_driver(name: str, line: str, raised: Raised) -> dict[str, Any]:
+    """Return the fields of an error that the driver met in using the answer, such as a missing method."""
+    error = f"the check uses {name} in the line `{line}`, which raised {raised}"
+    if "'NoneType'" in raised.message:
+        error += ". A function or method that reaches no `return` gives None."
+    if raised.kind == "TypeError":  # a keyword that the answer does not take is none that a library has removed
+        raised = dataclasses.replace(raised, removed="")
+    return {"error": error, "raised": vars(raised), "in_driver": True}
 
 
 def _with_globals_set(namespace: dict[str, Any], call: Call) -> ExitStack:
