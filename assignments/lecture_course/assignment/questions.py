@@ -32,13 +32,13 @@ def allowed_tools(root: Path, master: Master) -> list[str]:
     allowed = []
     for module in master.modules:
         if questions.mentions(module, root, "allow"):
-            with _reporting(root, module):
+            with reporting(root, module):
                 allowed += questions.allowed(module, root)
     return allowed
 
 
 @contextmanager
-def _reporting(root: Path, module: str) -> Iterator[None]:
+def reporting(root: Path, module: str) -> Iterator[None]:
     """Turn an error in a questions module into a CourseError that names its file and line."""
     try:
         yield
@@ -53,7 +53,7 @@ def _reporting(root: Path, module: str) -> Iterator[None]:
 def _build(root: Path, master: Master, build_module: Callable[[str], dict[str, Check]]) -> Checks:
     checks = {}
     for module in master.modules:
-        with _reporting(root, module):
+        with reporting(root, module):
             checks[module] = build_module(module)
     for template in master.templates:
         for module, name in template.checks.values():
