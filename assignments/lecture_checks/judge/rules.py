@@ -13,6 +13,7 @@ BELOW_ZERO = -1e-9  # a weight that rests on a bound of 0 comes back no lower th
 ZERO_WEIGHT = 1e-4  # an iterative lasso may leave this much in a weight that should be 0
 KKT_SHARE = 0.01  # of γ: room for a student's own stopping rule
 NEAR_GAP = 0.01  # relative: an error this close to the least is that of a search which stopped early
+MOST_DRIFT = 0.15  # a fit in two stages, or with a slight penalty, stays below this; a smoother does not
 EXPLAINED_SHARE = 0.8  # of a squared error: the share that one cause must explain to be named
 
 HUGE, UNSHRUNK = "huge entries", "weights not shrunk"  # what `penrose` and `lasso_conditions` observe
@@ -20,6 +21,7 @@ HUGE_FACTOR = 1e8  # times the right size: only dividing by rounding error gives
 # What `least_error` observes. ONE_SIDE is a fit that touches the rows, and has none of them beyond it.
 ONE_SIDE, NONE_NEGATIVE, NEARLY_LEAST = "rows on one side", "no negative weight", "nearly the least"
 ABOVE_LIMIT = "above the limit"  # what `error_below` observes
+INTERPOLATES, SMOOTHS = "through the rows", "smooths again"  # what `least_squares_below` observes
 UNBALANCED = "right terms in the wrong proportion"  # what `same_but_for_scale` observes
 
 
@@ -98,6 +100,22 @@ def error_below(outcome: Outcome, y: Any, limit: float, what: str, curve: Any = 
             gap = curve - predictions[:: len(y) // len(curve)]
             seen = [name for name, columns in parts.items() if _share_explained(gap, columns) > EXPLAINED_SHARE]
         raise Wrong(f"your {what} error is {show(error)}; it must be under {show(limit)}.", ABOVE_LIMIT, *seen[:1])
+
+
+@rule
+def least_squares_below(outcome: Outcome, y: Any, limit: float, **fit: Any) -> None:
+    """Check the training error as ``error_below`` does, and that the fit is one of least squares.
+
+    The result holds the ``fitted`` values, and their ``drift``: the share of a small change in them that a second fit
+    loses. Least squares projects, so it loses none. A smoother smooths it again.
+    """
+    result = outcome.value or {"fitted": None}
+    error_below(Outcome(result["fitted"]), y, limit, **fit)
+    error = np.mean((numbers(result["fitted"], y.shape) - y) ** 2)
+    if error < limit / 2:
+        raise Wrong(f"your training error is {show(error)}, which is far less than the noise.", INTERPOLATES)
+    if not result["drift"] < MOST_DRIFT:
+        raise Wrong("fitted to its own predictions, your model does not give them back.", SMOOTHS)
 
 
 def _share_explained(values: np.ndarray, columns: np.ndarray) -> float:

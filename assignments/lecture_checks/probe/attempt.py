@@ -47,7 +47,7 @@ def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]
                     if call.meanwhile is not None:
                         answer(*call.meanwhile)
                     stage = "predict"
-                    value = _predict(value, call.predict)
+                    value = predictions_of(value, call.predict)
                 outcome["value"] = whole(value) if call.whole else plain(value)
         except NotImplementedError:
             outcome["unanswered"] = f"{name} is not answered yet."
@@ -95,7 +95,7 @@ def _read_variable(answer: Any, name: str, call: Call) -> dict[str, Any]:
     return {"value": whole(answer) if call.whole else plain(answer)}
 
 
-def _predict(model: Any, rows: Any) -> Any:
+def predictions_of(model: Any, rows: Any) -> Any:
     """Ask an object, a dict or a closure, including the Matlab style ``model.predict(model, X)``."""
     predict = model.get("predict") if isinstance(model, Mapping) else getattr(model, "predict", model)
     if not callable(predict):

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from .. import CourseError, some
+from ..assignment.derived import update_derived
 from ..assignment.generation import create_gradebook
 from ..assignment.handout import make_handout, refuse
 from ..assignment.master_files import Why, left_out
@@ -25,6 +26,9 @@ def release(course: Course, assignment: str | None, unproven: bool) -> None:
         if folder.name not in course.assignments():
             _account_for(course, folder, assignment)
     names = [course.assignment(assignment)] if assignment else course.assignments()
+    for name in names:
+        for path in update_derived(course, name):
+            print(f"{name}: {path.name} now follows questions/{name}.py.")
     create_gradebook(course)
     for name in [] if unproven else names:
         flaws = find_flaws(course, name)

@@ -115,3 +115,16 @@ q.wrong("period not quite", "5 * x", "5.09 * x")
 q.wrong("library", "return lambda new: np.interp(new, x, y)")
 q.wrong("overfits", "polyBasis(x, 3), np.sin(5 * x)", "np.polynomial.chebyshev.chebvander(x / 10, 100)")
 q.wrong("basis missing in predict", "return leastSquares(np.c_[polyBasis(x, 3), np.sin(5 * x)], y)")
+q.right(
+    "basis = lambda x: np.c_[polyBasis(x, 3), np.sin(5 * x)]",
+    "columns = lambda x, f: np.c_[polyBasis(x, 3), np.sin(f * x), np.cos(f * x)]\n"
+    "best = min(np.arange(4, 6, 0.03), key=lambda f: np.linalg.lstsq(columns(x, f), y)[1][0])\n"
+    "basis = lambda x: columns(x, best)",
+)
+q.right(
+    "trend = np.poly1d(np.polyfit(x, y, 3))\n"
+    "size = 2 * np.mean(np.sin(5 * x) * (y - trend(x)))\n"
+    "return lambda new: trend(new) + size * np.sin(5 * new)"
+)
+q.wrong("a smoother", "return lambda new: y[np.argpartition(abs(new[:, None] - x), 15)[:, :15]].mean(axis=1)")
+q.wrong("interpolates", "return lambda new: y[np.searchsorted(x, new).clip(0, len(x) - 1)]")

@@ -1,9 +1,13 @@
 """Assignment 2: a bias, polynomials, and a basis of the student's own."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from lecture_checks.judge.rules import INTERPOLATES, SMOOTHS
+from lecture_checks.probe.attempt import predictions_of
 from lecture_checks.questions.kit import (
     ABOVE_LIMIT,
     PREDICTED,
@@ -20,11 +24,39 @@ from lecture_lib import least_squares, reference
 
 from .linear import STAR, WHOLE_LSTSQ, XOR, LinearProblem, linear_cases, mismatch
 
+# The data: a cubic, a wave and noise. `lecture release` carries a change here into the data files and the master.
+CUBIC = np.array([0.32, -1.3, -0.5, 200])  # the highest power comes first
+FREQUENCY = 5
+AMPLITUDE = 20
+NOISE = 7  # its standard deviation
+DATA_SEED = 3
+PERIODIC_ROWS = 2000  # in the cases of 2.3
+
+# What follows from those.
+LIMIT = float(f"{1.22 * NOISE**2:.2g}")  # of the error in 2.3
+LIMIT_ON_FEW_ROWS = LIMIT * 10 / 3
+STATED_LIMIT = f"{LIMIT:g}"
+POLYNOMIALS_ERROR = f"{float(f'{AMPLITUDE**2 / 2 + NOISE**2:.2g}'):g}"
+PERIOD = f"{2 * np.pi / FREQUENCY:.3g}"
+PEAKS = round(20 * FREQUENCY / (2 * np.pi))
+
 SEE = "Linear models and bases"
 FRACTIONS_SHOW_BELOW = 1e4  # beside larger entries, dropped fractions are within a hint's tolerance
 OFF_BY_ONE = "degree off by one", "A polynomial of degree p has p + 1 coefficients. Where does your range stop?"
 DEGREE_ZERO = "degree 0 mishandled", "It is right for degree 2, and not for 0. Does your code assume a column with x?"
 CURVE_STEP = 10  # every tenth row is enough to tell which part of a curve is missed
+
+
+def curve_at(x: np.ndarray, cubic: np.ndarray) -> np.ndarray:
+    return np.polyval(cubic, x) + AMPLITUDE * np.sin(FREQUENCY * x)
+
+
+def data_files() -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    rng = np.random.default_rng(DATA_SEED)
+    x = rng.uniform(-10, 10, (2, 200))
+    x[0].sort()
+    y = curve_at(x, CUBIC) + rng.normal(0, NOISE, x.shape)
+    return {"train.csv": (x[0], y[0]), "test.csv": (x[1], y[1])}
 
 
 def not_expanded(rows: np.ndarray) -> Mistake:
@@ -107,9 +139,8 @@ def wavy_cubic(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray, np.ndarr
     x = (np.arange(n) + rng.uniform(size=(2, n))) / n * 20 - 10
     x[1] = x[1].clip(x[0, 0], x[0, -1])  # nobody is asked to extrapolate
     noise = rng.normal(size=x.shape)
-    cubic = np.array([0.32, -1.3, -0.5, 200]) * rng.uniform(0.6, 1.4, 4)
-    curve = np.polyval(cubic, x) + 20 * np.sin(5 * x)
-    return x, curve, curve + 7 * noise / noise.std(axis=1, keepdims=True)
+    curve = curve_at(x, CUBIC * rng.uniform(0.6, 1.4, 4))
+    return x, curve, curve + NOISE * noise / noise.std(axis=1, keepdims=True)
 
 
 def polynomial_slips(x: np.ndarray, y: np.ndarray, deg: int, rows: np.ndarray) -> list[Mistake]:
@@ -118,7 +149,7 @@ def polynomial_slips(x: np.ndarray, y: np.ndarray, deg: int, rows: np.ndarray) -
     order = "Fitting and predicting must take the powers in the same order."
     constant = "The polynomial needs its constant term."
     sines = "That is the fit with a sine among its features. This question wants powers of x alone."
-    with_sine = np.c_[new, np.sin(5 * rows)] @ least_squares(np.c_[Z, np.sin(5 * x)], y)
+    with_sine = np.c_[new, np.sin(FREQUENCY * rows)] @ least_squares(np.c_[Z, np.sin(FREQUENCY * x)], y)
     return [
         *(Mistake(*OFF_BY_ONE, gives=reference.leastSquaresBasis(x, y, p).predict(rows)) for p in (deg - 1, deg + 1)),
         Mistake("powers in the wrong order", order, gives=new @ model.w[::-1]),
@@ -206,12 +237,46 @@ MISSED = {
 
 
 def curve_parts(x: np.ndarray) -> dict[str, np.ndarray]:
-    wave = np.c_[np.sin(5 * x), np.cos(5 * x)]
+    wave = np.c_[np.sin(FREQUENCY * x), np.cos(FREQUENCY * x)]
     drift = np.hstack([wave * x[:, None] ** power for power in range(3)])
     return {WAVE: wave, TREND: reference.polyBasis(x, 3), DRIFT: drift}
 
 
-PERIODIC_ROWS = 2000
+def refitted(fit: Callable[..., Any], x: np.ndarray, y: np.ndarray, nudge: np.ndarray) -> dict[str, Any]:
+    """Return the fitted values, and the share of a small change in them that is lost when it is fitted again.
+
+    The change is small so that a search finds the same frequency each time.
+    """
+
+    def predicted(targets: np.ndarray) -> Any:
+        model = fit(x.copy(), targets.copy())
+        return None if model is None else predictions_of(model, x.copy())
+
+    result = predicted(y)
+    try:
+        fitted = np.array(result, dtype=float).reshape(y.shape)
+    except (TypeError, ValueError):
+        return {"fitted": result, "drift": 0}
+    if not abs((y - fitted) @ fitted) > 1e-8 * (y @ y):  # only least squares leaves the residuals so nearly orthogonal
+        return {"fitted": fitted, "drift": 0}
+    once = np.ravel(predicted(y + nudge)) - fitted
+    twice = np.ravel(predicted(y + once)) - fitted
+    return {"fitted": fitted, "drift": np.linalg.norm(twice - once) / (np.linalg.norm(once) or 1)}
+
+
+NO_BASIS = [
+    Mistake(
+        "a smoother, not a basis",
+        "A least-squares fit to its own predictions returns them. An average of nearby rows, or a fit with a heavy"
+        " penalty, smooths them further. Choose columns, and solve for their weights.",
+        seen=SMOOTHS,
+    ),
+    Mistake(
+        "interpolates",
+        "Your curve runs through the rows, noise and all. Choose a few columns, and solve for their weights.",
+        seen=INTERPOLATES,
+    ),
+]
 
 
 @question(see=SEE, forbid=smoothers(PERIODIC_ROWS))
@@ -228,18 +293,21 @@ def leastSquaresPeriodic(rng: Generator) -> list[Case]:
 
     def on_own_rows(step: int) -> Case:
         inputs, targets = x[0, ::step], y[0, ::step]
-        key = {"y": targets, "limit": 60, "what": "training"}
+        key = {"y": targets, "limit": LIMIT, "what": "training"}
         return Case(f"fitted to {len(inputs)} rows", Call([inputs, targets], predict=inputs), "error_below", key)
 
+    fresh = f"fitted to {PERIODIC_ROWS:,} fresh rows"
     overfits = Mistake(
         "overfits",
-        "It fits these 200 rows well, and new rows badly. Could fewer columns do?",
+        "It fits these few rows well, and new rows badly. Could fewer columns do?",
         seen=ABOVE_LIMIT,
         passes=on_own_rows(10),
     )
+    training = case(fresh, 1, "training", LIMIT, *NO_BASIS)
+    nudge = rng.normal(0, NOISE / 100, PERIODIC_ROWS)
     return [
-        case("fitted to 2,000 fresh rows", 1, "training", 60),
-        case("fitted to 2,000 fresh rows, and tested on 2,000 more", 1, "test", 60),
-        case("fitted to only 200 rows", 10, "test", 200, overfits),
+        replace(training, call=Call([x[0], y[0], nudge], using=refitted), rule="least_squares_below"),
+        case(f"{fresh}, and tested on {PERIODIC_ROWS:,} more", 1, "test", LIMIT),
+        case(f"fitted to only {len(x[0, ::10])} rows", 10, "test", LIMIT_ON_FEW_ROWS, overfits),
         example(on_own_rows(50)),
     ]
