@@ -133,3 +133,28 @@ def test_a_broken_function_takes_its_decorator_with_it():
     broken, whole = parse_statements(source, "cell")
     assert isinstance(broken, Unreadable)
     assert ast.unparse(whole) == "def g():\n    pass"
+
+
+@pytest.mark.parametrize(
+    ("setup", "argument", "expected"),
+    [
+        ("", 'f"m2"', {"m2"}),
+        ('HW = "m2"', "HW", {"m2"}),
+        ('HW: str = "m2"\nHW = "m2"', "assignment=HW", {"m2"}),
+        ("N = 2", 'f"m{N}"', {"m2"}),
+        ("N = 2", 'f"m{N:02}"', set()),
+        ('HW = "m1"\nHW = "m2"\nHW = "m1"', "HW", set()),
+        ('HW = "m"\nHW += "2"', "HW", set()),
+        ("", "HW", set()),
+    ],
+)
+def test_an_assignment_is_read_from_a_name_or_an_f_string_only_where_it_is_certain(setup, argument, expected):
+    assert assignments_in([Cell(setup), Cell(f"lecture_checks.check({argument})")]) == expected
+
+
+@pytest.mark.parametrize("line", ['HW = "hw4"', "%matplotlib inline", "x =", "print(1)"])
+@pytest.mark.parametrize("layout", ["{line}\n{call}", "{call}\n{line}"])
+def test_a_refused_test_cell_names_the_offending_line(line, layout):
+    with pytest.raises(CourseError) as refusal:
+        template("import lecture_checks", layout.format(line=line, call='lecture_checks.check("hw4", "f", 2)'))
+    assert str(refusal.value).endswith(f"this line: {line}")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lecture_checks.notebook.cells import Cell, cells_of
-from lecture_checks.notebook.check_calls import CheckCall, read_checks
+from lecture_checks.notebook.check_calls import CellChecks, read_checks
 from lecture_checks.notebook.syntax import parse_cell
 
 from .. import CourseError
@@ -56,7 +56,7 @@ class Template:
             if cell.is_graded:
                 template.questions[cell.label] = heading or cell.label
             if cell.is_test and found.uses_package:
-                template.checks[cell.label] = _check_name(found.only_call, cell, name)
+                template.checks[cell.label] = _check_name(found, cell, name)
         return template
 
     @cached_property
@@ -173,11 +173,16 @@ def imported_by(source: str) -> Iterator[str]:
                     yield name
 
 
-def _check_name(call: CheckCall | None, cell: Cell, notebook: str) -> CheckName:
+def _check_name(found: CellChecks, cell: Cell, notebook: str) -> CheckName:
     """Return the check that a test cell calls. Raises CourseError unless that call is all that the cell does."""
     where = f"test cell {cell.label} of the master {notebook}.ipynb"
-    if call is None or call.assignment is None or call.name is None or call.points is None:
-        raise CourseError(f'{where} must hold only an import and lecture_checks.check("ASSIGNMENT", "NAME", points=N).')
+    rule = f'{where} must hold only an import and lecture_checks.check("ASSIGNMENT", "NAME", points=N).'
+    call = found.only_call
+    if call is None:
+        raise CourseError(f"{rule} Change or remove this line: {found.extra_line}" if found.extra_line else rule)
+    if call.assignment is None or call.name is None or call.points is None:
+        unread = " and ".join(parameter for parameter, value in call._asdict().items() if value is None)
+        raise CourseError(f"{rule} Write out the {unread} in its call.")
     if call.points != cell.points:
         raise CourseError(f"{where} is worth {cell.points:g} points, but its check says points={call.points}.")
     return CheckName(call.assignment, call.name)
