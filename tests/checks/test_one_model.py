@@ -11,8 +11,8 @@ from lecture_checks.notebook.cells import Cell, cells_of
 from lecture_checks.notebook.digest import CellDigest
 from lecture_checks.notebook.editions import Handout, with_origins
 from lecture_checks.notebook.matching import lay_over
+from lecture_checks.student.blanks import find_unfilled
 from lecture_checks.student.carry_over import merge
-from lecture_checks.student.summary import blank_labels
 
 from ..course.helpers import A2, notebook
 from ..course.test_stock_nbgrader import ASSIGNMENTS
@@ -72,7 +72,8 @@ def test_the_last_cell_carry_over_and_the_grader_find_the_same_answers(released,
         cells = mangled(blank, work, random.Random(seed))
         found, carried = answers(blank, cells), carried_over(handout, cells)
         assert answers(blank, carried.cells) == found and set(carried.answers) == set(found), seed
-        assert blank_labels(blank, cells) == fillable - set(found), seed
+        unfilled = find_unfilled(blank, cells)
+        assert unfilled.blank | unfilled.text_beside == fillable - set(found), seed
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
@@ -94,7 +95,7 @@ def test_a_scratch_cell_does_not_take_the_place_of_a_deleted_stub(released, is_r
     work[at : at + 1] = [Cell("print(2 ** 3)"), *[Cell(answer)] * is_retyped]
     carried = carried_over(handout, work)
     assert answers(blank, carried.cells).get("polyBasis") == (answer if is_retyped else None)
-    assert blank_labels(blank, work) == (set() if is_retyped else {"polyBasis"})
+    assert find_unfilled(blank, work).blank == (set() if is_retyped else {"polyBasis"})
     assert "print(2 ** 3)" in [cell.source for cell in carried.cells]
 
 

@@ -16,6 +16,7 @@ from ..notebook.check_calls import uses_checks
 from ..notebook.digest import FUNCTION, CellDigest
 from ..notebook.editions import Handout, MatchedCell, closest_edition, closest_handout, with_origins
 from ..notebook.syntax import split_statements
+from .blanks import describe_text_beside, find_unfilled
 from .check import STARTED_IN
 from .own_files import own_files
 
@@ -163,7 +164,20 @@ def merge(handout: Handout, matched: list[MatchedCell]) -> Carried:
             place += _additions(item, protected.union(given.names if given else ()), carried)
     carried.cells += itertools.chain.from_iterable(places)
     carried.remarks += _withdrawn_but_used(matched, carried.cells)
+    carried.remarks += _outside_their_cells(blank, carried.cells)
     return carried
+
+
+def _outside_their_cells(blank: list[Cell], cells: list[Cell]) -> list[str]:
+    """Return remarks on the answers that were carried over, but not into the cells that ask for them."""
+    unfilled = find_unfilled(blank, cells)
+    remarks = [
+        f"Your answer to {label} is not in its cell. Move it there, in place of the placeholder, which stops Run All."
+        for label in sorted(unfilled.defined_elsewhere)
+    ]
+    if unfilled.text_beside:
+        remarks.append(describe_text_beside(blank, unfilled.text_beside))
+    return remarks
 
 
 def _withdrawn_but_used(matched: list[MatchedCell], cells: list[Cell]) -> list[str]:

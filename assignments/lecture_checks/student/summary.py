@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import time
 from pathlib import Path
 
-from ..notebook.cells import BLANK, Cell, assignments_in, cells_of, checksum, read_cells
-from ..notebook.digest import FUNCTION, PLACEHOLDERS
+from ..notebook.cells import BLANK, Cell, assignments_in, cells_of, read_cells
 from ..notebook.editions import closest_handout
-from ..notebook.edits import added_lines
-from ..notebook.matching import lay_over
+from .blanks import Unfilled, describe_text_beside, find_unfilled, is_written, locations
 from .check import STARTED_IN, being_graded, checks_for, run
 from .own_files import own_files
 
-HEADING = re.compile(r"#+ (\d+\.\d+)")
-UNFINISHED = re.compile(r"(?m)^( *)raise NotImplementedError\(\) *$")
 LONG_AGO = 10  # minutes. JupyterLab saves every two, so an older file may well differ from the screen
 SEARCH = f"Search the notebook for {BLANK} and YOUR CODE HERE."
 
@@ -96,63 +91,21 @@ def _describe_blanks(path: Path, cells: list[Cell], unanswered: list[str]) -> st
             f"{path.name} was last saved over {LONG_AGO} minutes ago, so this cell cannot tell what is blank in it."
             " If you are in it, save, and run this cell again."
         )
-    blanks = _blank_locations(cells)
-    if unanswered and not blanks:
+    handout = closest_handout(cells)
+    if handout is None:  # a master, or what stock nbgrader released
+        given = cells
+        labels = {cell.label for cell in cells if cell.is_fillable and not is_written(cell, Cell(""))}
+        unfilled = Unfilled(labels, set(), set())
+    else:
+        given = cells_of(handout.blank)
+        unfilled = find_unfilled(given, cells)
+    blanks = locations(given, unfilled.blank)
+    if unanswered and not blanks and not unfilled.text_beside:
         return (
             f"{path.name} as last saved has no placeholder left, yet {', '.join(unanswered)} counts as unanswered here,"
             " so this cell cannot tell what is blank. Run every cell, and save."
         )
-    return f"Still blank in {path.name} as last saved: {', '.join(blanks) or 'nothing'}."
-
-
-def _blank_locations(cells: list[Cell]) -> list[str]:
-    """Return where the answers are that still hold their placeholder, hold nothing of the student's, or are gone."""
-    handout = closest_handout(cells)
-    if handout is None:  # a master, or what stock nbgrader released
-        return _locations(cells, {cell.label for cell in cells if cell.is_fillable and not _is_written(cell, Cell(""))})
-    blank = cells_of(handout.blank)
-    return _locations(blank, blank_labels(blank, cells))
-
-
-def blank_labels(blank: list[Cell], cells: list[Cell]) -> set[str]:
-    """Return the labels of the hand-out's answers that the grader would not find written in these cells."""
-    overlay = lay_over(blank, cells)
-    moved, labels = overlay.own_names(), set()
-    for slot in overlay.slots:
-        if slot.answer:
-            is_written = _is_written(slot.answer, slot.given)
-        else:
-            is_written = bool(moved.intersection(FUNCTION.findall(slot.given.source)))
-        if slot.given.is_fillable and not is_written:
-            labels.add(slot.given.label)
-    return labels
-
-
-def _is_written(answer: Cell, given: Cell) -> bool:
-    """Return whether the answer has a line of the student's, and no placeholder that its code would run into."""
-    for placeholder in UNFINISHED.finditer(answer.source):
-        if f"\n{placeholder[1]}return " not in answer.source[: placeholder.start()]:
-            return False
-    if not answer.is_answer and answer.source.endswith(BLANK) and not given.source:
-        return False  # without the hand-out, the request for names cannot be told from the names
-    return any(checksum(line) not in PLACEHOLDERS for line in added_lines(given, answer))
-
-
-def _locations(cells: list[Cell], labels: set[str]) -> list[str]:
-    """Return where the labelled cells stand, in words that a student can find."""
-    question, found = "", []
-    for cell in cells:
-        heading = None if cell.is_code else HEADING.match(cell.source)
-        if heading:
-            question = heading[1]
-        if cell.label not in labels:
-            continue
-        if not cell.is_answer:
-            found.append("names or help, at the top")
-        elif not question:
-            found.append(cell.label)
-        elif cell.is_code:
-            found.append(f"code in {question}")
-        else:
-            found.append(f"a written answer in {question}")
-    return list(dict.fromkeys(found))
+    if not unfilled.text_beside:
+        return f"Still blank in {path.name} as last saved: {', '.join(blanks) or 'nothing'}."
+    advice = describe_text_beside(given, unfilled.text_beside)
+    return f"{advice}\nApart from that, still blank in {path.name} as last saved: {', '.join(blanks) or 'nothing'}."
