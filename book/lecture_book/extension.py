@@ -11,7 +11,7 @@ import lecture_lib
 
 from .figures import FigureFiles, list_figures, refresh_list
 from .search import add_search_words, link_index
-from .theorems import count_theorems, number_theorems
+from .theorem_numbers import count_theorems, number_theorems
 
 HERE = Path(__file__).parent
 
