@@ -96,6 +96,7 @@ class Case:
     form: tuple[str, dict[str, Any]] | None = None
     counts: bool = True  # if not, it is only a small example for `failing_input`
     source: str = ""  # defines the rule, if it is the instructor's own
+    allows_nan: bool = False  # the master's result holds NaN, so that rule may pass one that does
 
 
 @dataclass

@@ -16,6 +16,7 @@ MOST_ENTRIES = 500_000
 MOST_CHARACTERS = 1000
 MOST_LEVELS = 3
 MOST_WHOLE_LEVELS = 8
+MOST_EXACT = 2**53  # a key beyond this becomes text, since such numbers can be chosen to share a hash
 LONG_DICT = 100
 LONG_LIST = 20  # from this length, a list is read as an array
 
@@ -65,14 +66,16 @@ def whole(value: Any, depth: int = 0) -> Any:
     return {"opaque": f"a {type(value).__name__}"}
 
 
-def _key(key: Any) -> str:
-    """Return a dict's key as text, for JSON. Keys that are equal give the same text, whatever their types."""
+def _key(key: Any) -> Any:
+    """Return a dict's key as plain data: a number, text or None, or a tuple of these. A date becomes text."""
     if isinstance(key, np.generic):
         key = key.item()
-    if isinstance(key, tuple):
-        return f"({', '.join(repr(str(part)) if isinstance(part, str) else _key(part) for part in key)})"
-    if isinstance(key, float) and key.is_integer():
-        return str(int(key))
+    if isinstance(key, (tuple, list)):  # JSON turns a tuple into a list
+        return tuple(map(_key, key))
+    if key is None or isinstance(key, bool):
+        return key
+    if isinstance(key, (int, float)) and abs(key) <= MOST_EXACT:
+        return int(key) if key == int(key) else float(key)
     return tables.as_text(key)
 
 
@@ -115,8 +118,8 @@ def loads(text: str | bytes, with_tables: bool = False) -> Any:
             return tables.rebuild(item["$table"])
         if with_tables and "$entries" in item:
             return np.array(item["$entries"], dtype=str if item["is_text"] else object)
-        if with_tables and "$pairs" in item:
-            return {tuple(key) if isinstance(key, list) else key: value for key, value in item["$pairs"]}
+        if "$pairs" in item:
+            return {_key(key): value for key, value in item["$pairs"]}
         return item
 
     return json.loads(text, object_hook=decode)

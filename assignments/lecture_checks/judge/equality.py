@@ -16,38 +16,51 @@ MOST_SHOWN = 80  # characters of a value
 
 
 @rule
-def same(outcome: Outcome, accepted: list[Any], tolerance: float) -> None:
-    """Check that the answer equals an accepted value, with each number within ``tolerance`` of its own size."""
-    differences = [difference(outcome.value, wanted, tolerance) for wanted in accepted]
+def same(outcome: Outcome, accepted: list[Any], tolerance: float, margins: list[Any] | None = None) -> None:
+    """Check that the answer equals an accepted value, with each number within ``tolerance`` of its own size.
+
+    A number also passes within its margin. ``margins`` is laid out like ``accepted``.
+    """
+    differences = [
+        difference(outcome.value, wanted, tolerance, margin=_part(margins, at)) for at, wanted in enumerate(accepted)
+    ]
     if all(differences):
         if outcome.value is None:
             raise Wrong("the result is None.", NO_RESULT)
         raise Wrong(differences[0])
 
 
-def difference(got: Any, wanted: Any, tolerance: float, place: str = "your result") -> str:
+def difference(got: Any, wanted: Any, tolerance: float, place: str = "your result", margin: Any = None) -> str:
     """Describe the first difference in a sentence, or return "" if there is none."""
     got, wanted = _unwrapped(got), _unwrapped(wanted)
     if isinstance(wanted, dict) and KIND in wanted:
         if not isinstance(got, dict) or got.get(KIND) != wanted[KIND]:
             return f"{place} is {_shown(got)}; it should be a {wanted[KIND]}."
         try:
-            return _between_tables(got, wanted, tolerance, place)
+            return _between_tables(got, wanted, tolerance, place, margin)
         except (LookupError, TypeError):  # the description came from the student's process
             return f"{place} cannot be read as a {wanted[KIND]}."
     if isinstance(wanted, list):
         got = _laid_out_like(_without_labels(got), wanted)
     if isinstance(wanted, dict) and _is_dict(got):
         if set(got) != set(wanted):
-            return f"{place} has the keys {_cut(sorted(got, key=str))}; it should have {_cut(sorted(wanted))}."
-        parts = [(got[key], wanted[key], f"{place}[{key!r}]") for key in wanted]
+            return f"{place} has the keys {_cut(sorted(got, key=str))}; it should have {_cut(sorted(wanted, key=str))}."
+        keys = list(wanted)
     elif isinstance(wanted, list) and isinstance(got, list):
         if len(got) != len(wanted):
             return f"{place} has length {len(got)}; it should have length {len(wanted)}."
-        parts = [(got[at], wanted[at], f"{place}[{at}]") for at in range(len(wanted))]
+        keys = list(range(len(wanted)))
     else:
-        return _between_entries(got, wanted, tolerance, place)
-    return next(filter(None, (difference(mine, right, tolerance, where) for mine, right, where in parts)), "")
+        return _between_entries(got, wanted, tolerance, place, margin)
+    found = (difference(got[key], wanted[key], tolerance, f"{place}[{key!r}]", _part(margin, key)) for key in keys)
+    return next(filter(None, found), "")
+
+
+def _part(margins: Any, *keys: Any) -> Any:
+    """Return the margins of one part of a result, or None if the case states none."""
+    for key in keys:
+        margins = None if margins is None else margins[key]
+    return margins
 
 
 def _without_labels(value: Any) -> Any:
@@ -68,9 +81,9 @@ def _laid_out_like(got: Any, wanted: list[Any]) -> Any:
     return got
 
 
-def _between_entries(got: Any, wanted: Any, tolerance: float, place: str) -> str:
+def _between_entries(got: Any, wanted: Any, tolerance: float, place: str, margin: float | None) -> str:
     if isinstance(got, (int, float)) and isinstance(wanted, (int, float)):
-        if math.isclose(got, wanted, rel_tol=tolerance, abs_tol=ABSOLUTE_TOLERANCE):
+        if math.isclose(got, wanted, rel_tol=tolerance, abs_tol=ABSOLUTE_TOLERANCE if margin is None else margin):
             return ""
         if math.isnan(got) and math.isnan(wanted):
             return ""
@@ -82,7 +95,7 @@ def _between_entries(got: Any, wanted: Any, tolerance: float, place: str) -> str
     return f"{place} is {_shown(got)}; it should be {_shown(wanted)}."
 
 
-def _between_tables(got: dict[str, Any], wanted: dict[str, Any], tolerance: float, place: str) -> str:
+def _between_tables(got: dict[str, Any], wanted: dict[str, Any], tolerance: float, place: str, margin: Any) -> str:
     """Describe the first difference in labels or values. Storage types, and a Series' or index's name, may differ."""
     columns = [""]
     if "columns" in wanted:
@@ -99,7 +112,9 @@ def _between_tables(got: dict[str, Any], wanted: dict[str, Any], tolerance: floa
         where = f"in column {column!r}, {place}" if "columns" in wanted else place
         for at, row in enumerate(rows):
             entry, right = got["data"][number]["values"][at], wanted["data"][number]["values"][at]
-            found = difference(entry, right, tolerance, f"{where} at index {row!r}")
+            found = difference(
+                entry, right, tolerance, f"{where} at index {row!r}", _part(margin, "data", number, "values", at)
+            )
             if found:
                 return found
     return ""

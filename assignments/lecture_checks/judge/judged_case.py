@@ -15,6 +15,7 @@ from . import equality, forms, rules  # noqa: F401  (importing them registers th
 
 Ask = Callable[[Call], Outcome]  # calls the student's answer
 UNMET = "your result does not meet this condition."
+FAULTY_RULE = "faulty rule"  # observed with RULE_RAISED, where the fault is surely the rule's
 
 
 @dataclass
@@ -31,9 +32,10 @@ class JudgedCase:
             with np.errstate(all="ignore"):
                 if case.source:
                     _apply_own_rule(case, outcome)
+                elif isinstance(case.rule, str):
+                    RULES[case.rule](outcome, **case.key)
                 else:
-                    rule = RULES[case.rule] if isinstance(case.rule, str) else case.rule
-                    rule(outcome, **case.key)
+                    _heed(case.rule(outcome, **case.key))
         except Wrong as wrong:
             return cls(case, outcome, wrong)
         return cls(case, outcome, None)
@@ -63,8 +65,27 @@ def _apply_own_rule(case: Case, outcome: Outcome) -> None:
         raise Wrong(str(error) or UNMET) from None
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise Wrong(f"the check could not judge your result ({type(error).__name__}: {error}).", RULE_RAISED) from None
-    if isinstance(returned, (bool, np.bool_)) and not returned:
+    _heed(returned)
+    if not case.allows_nan and holds_nan(outcome.value):
+        why = "the check's rule passes a result that holds NaN. The rule should read it with numbers(outcome.value)."
+        raise Wrong(why, RULE_RAISED, FAULTY_RULE)
+
+
+def _heed(returned: Any) -> None:
+    """Raise Wrong unless an instructor's rule returned None or True."""
+    if returned is not None and not isinstance(returned, (bool, np.bool_)):
+        what = "an array" if isinstance(returned, np.ndarray) else f"a value of type {type(returned).__name__}"
+        why = f"the check's rule returned {what}, where True, False or None belongs. For an array, it can use .all()."
+        raise Wrong(why, RULE_RAISED, FAULTY_RULE)
+    if returned is not None and not returned:
         raise Wrong(UNMET)
+
+
+def holds_nan(value: Any) -> bool:
+    """Return whether there is a NaN anywhere in this plain data."""
+    if isinstance(value, (dict, list)):
+        return any(map(holds_nan, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, (float, np.ndarray)) and bool(np.any(value != value))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,13 @@
-"""Lists of library code that would do a whole question for the student. Small aids, such as KFold, are not here."""
+"""Lists of library code that would do a whole question for the student, and of the small aids that would not."""
+
+SKLEARN = "sklearn"
+
+# The parts of scikit-learn that every question allows, except where READY_MADE names a module inside one.
+AIDS = [
+    *(f"sklearn.{name}" for name in ("metrics", "model_selection", "preprocessing", "datasets", "pipeline")),
+    # What those are built on:
+    *(f"sklearn.{name}" for name in ("base", "utils", "exceptions", "externals", "callback", "_config")),
+]
 
 _REGRESSION_PACKAGES = [
     "cvxpy",
@@ -16,15 +25,18 @@ READY_MADE: list[str] = [
     *_REGRESSION_PACKAGES,
     # An honest notebook may import these, by itself or through an aid that needs them, so they cannot be hidden.
     "scipy.stats:linregress",
-    "sklearn.neighbors",
-    "sklearn.ensemble",
-    "sklearn.tree",
-    "sklearn.isotonic",
-    "sklearn.cross_decomposition",
-    "sklearn.neural_network",
+    "scipy.stats:theilslopes",
+    "scipy.stats:siegelslopes",
+    "scipy.stats:gaussian_kde",
+    *(f"scipy.cluster.vq:{name}" for name in ("kmeans", "kmeans2", "_kpp")),
+    "scipy.cluster.hierarchy",
+    "scipy.odr",
+    SKLEARN,
     "sklearn.preprocessing._polynomial",
     "sklearn.model_selection._validation",
     "sklearn.model_selection._search",
+    "sklearn.model_selection._search_successive_halving",
+    "sklearn.model_selection._classification_threshold",
 ]
 
 _LAPACK_DRIVERS = ("gels", "gelsd", "gelss", "gelst", "gelsy", "getsls")

@@ -5,7 +5,7 @@ import inspect
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,13 @@ import numpy as np
 
 from .. import serialise
 from ..cases import Call, Case, Mistake
-from ..judge.equality import ABSOLUTE_TOLERANCE
-from ..judge.judged_case import JudgedCase
+from ..judge.judged_case import JudgedCase, holds_nan
 from ..outcome import RULES, Outcome, Wrong
 from ..probe.attempt import attempt
-from .kit import LikeMaster, Slip, expect, is_numeric
+from .drivers import refuse_behaviour, refuse_solutions
+from .jitter import largest_in
+from .kit import Expected, LikeMaster, Slip, expect, is_numeric
+from .margins import Jittered, may_be_noise
 from .master_results import Solved, solve
 from .own_rules import source_of
 
@@ -54,6 +56,7 @@ def finish(made: dict[str, Any], master: Path | None) -> dict[str, list[Case]]:
             outcome = solved[name].pop(0) if name in solved and _needs_master(case) else None
             with naming(name, case):
                 finished[name].append(_finished(case, outcome))
+    refuse_solutions(finished)
     return finished
 
 
@@ -62,6 +65,8 @@ def _has_own_rule(case: Case) -> bool:
 
 
 def _needs_master(case: Case) -> bool:
+    if isinstance(case, Expected) and case.call.args is not None:
+        return may_be_noise(case.key["accepted"][0], case.has_parts)
     return isinstance(case, LikeMaster) or _has_own_rule(case)
 
 
@@ -70,6 +75,7 @@ def _validate(case: Case) -> None:
         raise ValueError("a case begins with its title, and then a Call([...])")
     if not isinstance(case.call.args, (list, tuple, type(None))):
         raise ValueError("Call takes a list of arguments, such as Call([X])")
+    refuse_behaviour(case.call.args)
     serialise.loads(serialise.dumps(vars(case.call)), with_tables=True)
     if isinstance(case, LikeMaster):
         return
@@ -107,6 +113,8 @@ def _validate_rule(rule: Any, key: dict[str, Any]) -> None:
 def _finished(case: Case, solved: Solved | None) -> Case:
     if isinstance(case, LikeMaster):
         return _expecting_masters_result(case, solved)
+    if isinstance(case, Expected):
+        return _with_margins(case, solved)
     if not _has_own_rule(case):
         JudgedCase.of(case, Outcome())  # any answer may return None, so no rule may break on that
         return case
@@ -115,6 +123,7 @@ def _finished(case: Case, solved: Solved | None) -> Case:
         raise ValueError("its rule would be handed out, and give away a fixed answer: give it a form")
     travelling = replace(case, rule=case.rule.__name__, source=source_of(case.rule))
     if solved is not None and not solved.outcome.no_value:
+        travelling.allows_nan = holds_nan(solved.outcome.value)
         with suppress(Wrong, AssertionError):  # that the master earns its points is proved on release
             case.rule(solved.outcome, **case.key)
         JudgedCase.of(travelling, solved.outcome)  # away from its module, an import of a helper fails
@@ -124,15 +133,17 @@ def _finished(case: Case, solved: Solved | None) -> Case:
 def _expecting_masters_result(case: LikeMaster, solved: Solved | None) -> Case:
     if solved is None:
         raise ValueError("like_master needs a master, in the folder of source/ with this module's name, that checks it")
-    masters, again, is_tuple = solved
+    masters, again = solved.outcome, solved.with_other_draws
     if masters.no_value or masters.value is None:
         raise ValueError(f"the master's solution gives no value: {masters.no_value or 'it returns None'}")
     if _is_opaque(masters.value):
-        raise ValueError("the master's result is not data that can be compared. For a model, use Call(predict=rows)")
-    made = expect(case.title, case.call, masters.value, tolerance=case.tolerance)
-    made.counts = case.counts
-    if made.rule == "close":
-        made.key["tolerance"] = _tolerance_of_each(made.key["accepted"][0], case.tolerance, is_tuple)
+        raise ValueError(
+            "the master's result is not data that can be compared. For a model, use Call(predict=rows) or a driver"
+            " that returns data"
+        )
+    expected = expect(case.title, case.call, masters.value, tolerance=case.tolerance)
+    expected.counts, expected.has_parts = case.counts, solved.has_parts
+    made = _with_margins(expected, solved)
     if not JudgedCase.of(made, again).passed:
         raise ValueError(
             "the master's result depends on chance, so a right answer would differ from it. Pass the random choices"
@@ -143,14 +154,12 @@ def _expecting_masters_result(case: LikeMaster, solved: Solved | None) -> Case:
     return made
 
 
-def _tolerance_of_each(wanted: np.ndarray, tolerance: float, is_tuple: bool) -> np.ndarray:
-    """Return each entry's tolerance: a share of its array's, or its tuple part's, largest entry. Counts are exact."""
-    sizes = np.abs(wanted)
-    largest = sizes.max(axis=tuple(range(1 if is_tuple else 0, sizes.ndim)), keepdims=True)
-    allowed = np.broadcast_to(tolerance * largest + ABSOLUTE_TOLERANCE, sizes.shape)
-    if (wanted == wanted.round()).all():
-        return np.asarray(np.minimum(allowed, np.maximum(tolerance * sizes, 0.5)))
-    return allowed
+def _with_margins(case: Expected, solved: Solved | None) -> Case:
+    """Return the case as it travels, with margins that draw on the master's result if there is one."""
+    if solved is not None:
+        jittered = serialise.whole(solved.jittered.value) if case.call.args is not None else None
+        case.set_margins(Jittered(jittered, largest_in(vars(case.call))))
+    return Case(**{field.name: getattr(case, field.name) for field in fields(Case)})
 
 
 def _is_opaque(value: Any) -> bool:

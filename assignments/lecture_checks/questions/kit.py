@@ -9,13 +9,14 @@ from numpy.random import Generator
 
 from ..cases import PREDICTED, Call, Case, Mistake
 from ..judge.big_o import growth
-from ..judge.equality import ABSOLUTE_TOLERANCE
 from ..judge.forms import array_form, choice_form, cost_form, letter_form, verdict_form
 from ..judge.rules import ABOVE_LIMIT, HUGE, NEARLY_LEAST, NONE_NEGATIVE, ONE_SIDE, UNBALANCED, UNSHRUNK
 from ..outcome import NO_RESULT, NOT_FINITE, WRONG_SHAPE, Compared, Outcome, Wrong, numbers, show
-from ..probe.ready_made import LEAST_SQUARES_SOLVERS, READY_MADE, smoothers
-from ..serialise import whole
+from ..probe.forbidden import AID, ALLOWED
+from ..probe.ready_made import AIDS, LEAST_SQUARES_SOLVERS, READY_MADE, SKLEARN, smoothers
+from ..serialise import LONG_LIST, whole
 from ..tables import is_table
+from .margins import Jittered, array_margins, nested_margins
 
 __all__ = [
     "ABOVE_LIMIT",
@@ -80,6 +81,28 @@ class LikeMaster(Case):
     tolerance: float = 0
 
 
+@dataclass
+class Expected(Case):
+    """A case from ``expect``, with what it takes to set its margins again once the master has run."""
+
+    tolerance: float = 0
+    has_parts: bool = False
+
+    def set_margins(self, jittered: Jittered) -> None:
+        """Store in the key how far each number of a right answer may be from the accepted one."""
+        first, *others = self.key["accepted"]
+        if self.rule == "same":
+            self.key["margins"] = [nested_margins(first, self.tolerance, jittered)]
+            self.key["margins"] += [nested_margins(other, self.tolerance, Jittered()) for other in others]
+        else:
+            margins = array_margins(first, self.tolerance, self.has_parts, jittered)
+            for other in others:
+                if other.size == first.size:
+                    of_other = array_margins(other.reshape(first.shape), self.tolerance, self.has_parts, Jittered())
+                    margins = np.asarray(np.maximum(margins, of_other))
+            self.key["tolerance"] = margins
+
+
 def question(
     see: str = "", forbid: Sequence[str] = (), allow: Sequence[str] = ()
 ) -> Callable[[Callable[[Generator], list[Case]]], Question]:
@@ -92,10 +115,15 @@ def question(
         if name.startswith(NEVER_ALLOWED):
             raise ValueError(f"{name} holds solutions, and cannot be allowed")
         for entry in READY_MADE:
-            if entry != name and is_within(name, entry):
+            if entry not in (name, SKLEARN) and is_within(name, entry):
                 raise ValueError(f"{name} cannot be allowed alone. Allow {entry}")
     ready_made = [entry for entry in READY_MADE if not any(is_within(entry, name) for name in allow)]
-    return lambda make_cases: Question(make_cases, see, [*ready_made, *forbid], list(allow))
+    exceptions = []
+    if SKLEARN in ready_made and SKLEARN not in forbid:
+        exceptions += [f"{AID}:{aid}" for aid in AIDS]
+        packages = [".".join(name.replace(":", ".").split(".")[:2]) for name in allow if is_within(name, SKLEARN)]
+        exceptions += [f"{ALLOWED}:{package}" for package in packages]
+    return lambda make_cases: Question(make_cases, see, [*ready_made, *exceptions, *forbid], list(allow))
 
 
 def is_within(name: str, module: str) -> bool:
@@ -133,8 +161,10 @@ def choice(right: str, among: Sequence[str], title: str = "your choice") -> Case
     return Case(title, Call(), is_right, form=("letter_form", {"among": options}))
 
 
-def expect(title: str, call: Call, *accepted: Any, mistakes: Sequence[Mistake] = (), tolerance: float = 1e-6) -> Case:
-    """Return a case that passes if the answer is one of ``accepted``; for numbers, within ``tolerance`` of the largest.
+def expect(
+    title: str, call: Call, *accepted: Any, mistakes: Sequence[Mistake] = (), tolerance: float = 1e-6
+) -> Expected:
+    """Return a case that passes if the answer is one of ``accepted``, with each number within its margin.
 
     A variable's right value is the same on every seed, so it is not handed out.
     """
@@ -142,23 +172,24 @@ def expect(title: str, call: Call, *accepted: Any, mistakes: Sequence[Mistake] =
         raise TypeError("expect takes a title, a Call([...]) and the right answer")
     if call.predict is not None:  # a model's predictions need no labels
         accepted = tuple(value.to_numpy() if is_table(value) else value for value in accepted)
-    if not all(map(is_numeric, accepted)):
+    if all(map(is_numeric, accepted)):
+        arrays = [np.asarray(value, dtype=float) for value in accepted]
+        key: dict[str, Any] = {"accepted": arrays, "what": "entry" if call.predict is None else "prediction"}
+        case = Expected(title, replace(call, whole=False), "close", key, list(mistakes))
+    else:
         key = {"accepted": [whole(value) for value in accepted], "tolerance": tolerance}
         mistakes = [replace(mistake, gives=whole(mistake.gives)) for mistake in mistakes]
-        case = Case(title, replace(call, whole=call.predict is None), "same", key, list(mistakes))
-        if call.args is None:
-            case.form = ("any_form", {})
-        return case
-    arrays = [np.asarray(value, dtype=float) for value in accepted]
-    key = {
-        "accepted": arrays,
-        "tolerance": tolerance * np.abs(arrays[0]).max() + ABSOLUTE_TOLERANCE,
-        "what": "entry" if call.predict is None else "prediction",
-    }
-    case = Case(title, replace(call, whole=False), "close", key, list(mistakes))
+        case = Expected(title, replace(call, whole=call.predict is None), "same", key, list(mistakes))
     if call.args is None:
-        case.form = ("array_form", {})
+        case.form = ("array_form" if case.rule == "close" else "any_form", {})
+    case.tolerance, case.has_parts = tolerance, call.predict is None and has_parts(accepted[0])
+    case.set_margins(Jittered())
     return case
+
+
+def has_parts(result: Any) -> bool:
+    """Return whether the result lists separate things, as ``(mse, r2)`` and ``[mse, r2]`` do."""
+    return isinstance(result, (tuple, list)) and len(result) < LONG_LIST
 
 
 def is_numeric(value: Any) -> bool:

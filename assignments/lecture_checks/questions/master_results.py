@@ -12,10 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import serialise
+from ..cases import Call
 from ..notebook.cells import read_cells
 from ..notebook.check_calls import read_checks
 from ..outcome import Outcome
 from ..probe.attempt import attempt
+from ..probe.driver import load_driver
+from .jitter import jitter
+from .kit import has_parts
 
 MOST_SECONDS = 600  # for a master's cells and all the calls
 Requests = dict[str, list[dict[str, Any]]]  # the fields of each call, by the answer's name
@@ -24,7 +28,8 @@ Requests = dict[str, list[dict[str, Any]]]  # the fields of each call, by the an
 class Solved(NamedTuple):
     outcome: Outcome
     with_other_draws: Outcome  # of the same call, from other random numbers
-    is_tuple: bool
+    jittered: Outcome  # of the same call, with its inputs moved by a little more than rounding error
+    has_parts: bool
 
 
 def solve(folder: Path, requests: Requests) -> dict[str, list[Solved]]:
@@ -55,12 +60,12 @@ def solve(folder: Path, requests: Requests) -> dict[str, list[Solved]]:
             said = done.stderr.decode(errors="replace").strip().splitlines() or ["the master's process crashed"]
             raise ValueError(said[-1])
         replies = serialise.loads(exchange.read_bytes())
-    return {
-        name: [
-            Solved(Outcome.from_plain(first), Outcome.from_plain(second), is_tuple) for first, second, is_tuple in tries
-        ]
-        for name, tries in replies.items()
-    }
+    return {name: [_solved(reply) for reply in tries] for name, tries in replies.items()}
+
+
+def _solved(reply: list[Any]) -> Solved:
+    first, second, third = map(Outcome.from_plain, reply[:-1])
+    return Solved(first, second, third, reply[-1])
 
 
 def serve(exchange: str) -> None:
@@ -81,13 +86,13 @@ def serve(exchange: str) -> None:
                     if failure := first_failure(shell, waiting):
                         sys.exit(" ".join(f"{failure['cell']} raised {failure['detail']}".split()))
                     waiting = []
-                    replies[name] = [_try_twice(shell.user_ns, name, call) for call in requests[name]]
+                    replies[name] = [_try_in_each_way(shell.user_ns, name, call) for call in requests[name]]
             elif cell.is_code and not found.calls:
                 waiting.append((f"cell {number} of the master {notebook.name}", cell.source))
     Path(exchange).write_text(serialise.dumps(replies), encoding="utf-8")
 
 
-def _try_twice(namespace: dict[str, Any], name: str, call: dict[str, Any]) -> list[Any]:
+def _try_in_each_way(namespace: dict[str, Any], name: str, call: dict[str, Any]) -> list[Any]:
     """The fields of a ``Solved``."""
     results = [namespace.get(name)]
 
@@ -95,10 +100,12 @@ def _try_twice(namespace: dict[str, Any], name: str, call: dict[str, Any]) -> li
         np.random.seed(1)
         random.seed(1)
         np.random.default_rng()  # takes the seed that the answer's own would have had
-        results.append(namespace[name](*args))
+        answer = namespace[name]
+        results.append(load_driver(Call.from_plain(call))(answer, *args) if call["using"] else answer(*args))
         return results[-1]
 
-    first = second = attempt(namespace, name, call, [])
+    first = second = third = attempt(namespace, name, call, [])
     if call["args"] is not None:
-        second = attempt(namespace | {name: with_other_draws}, name, call, [])
-    return [first, second, isinstance(results[-1], tuple) and call["predict"] is None]
+        second = attempt(namespace | {name: with_other_draws}, name, call | {"using": ""}, [])
+        third = attempt(namespace, name, jitter(call), [])
+    return [first, second, third, has_parts(results[-1]) and call["predict"] is None]

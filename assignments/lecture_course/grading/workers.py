@@ -28,8 +28,8 @@ def hidden_from(master: Master) -> list[str]:
     hidden = list(policy.ALWAYS_HIDDEN)
     if master.modules:
         for name in ready_made.whole_modules():
-            if any(is_within(name, tool) for tool in master.allowed):
-                continue  # the watch still keeps it from the other questions
+            if any(is_within(tool, name.partition(".")[0]) for tool in master.allowed):
+                continue  # an allowed estimator may be built on it. The watch still keeps it from the other questions
             if name not in hidden and not any(f"{used}.".startswith(f"{name}.") for used in master.imports):
                 hidden.append(name)
     return hidden

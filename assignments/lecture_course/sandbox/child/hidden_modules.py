@@ -22,6 +22,10 @@ class _Absent(ModuleType):
     def __call__(self, *args: Any, **options: Any) -> None:
         raise ImportError(f"{self.__name__} is not available while a notebook is graded", name=self.__name__)
 
+    def __mro_entries__(self, bases: tuple[Any, ...]) -> tuple[type]:
+        """Return a class to inherit from in this stand-in's place. Making an instance of it raises ImportError."""
+        return (type(self.__name__.rpartition(".")[2], (), {"__new__": staticmethod(self.__call__)}),)
+
 
 class HiddenModuleFinder:
     """This import hook gives a stand-in for each hidden module."""
