@@ -13,6 +13,7 @@ from .exception_info import Raised
 # What `numbers` observes. A rule may add observations of its own, by which a Mistake is then recognised.
 NO_RESULT, WRONG_SHAPE, SQUARE, NOT_FINITE = "no result", "wrong shape", "square for flat", "not finite"
 RULE_RAISED = "the rule raised"  # an instructor's own, so either it or the result may be at fault
+STAND_IN = "with the stand-in fit,"  # begins a message whose numbers the notebook's own fit would not give
 
 
 class Compared(NamedTuple):

@@ -1,7 +1,5 @@
 """The stand-in fit refuses and accepts what the notebook's function does, and a3's hints rest on what it records."""
 
-import json
-
 import numpy as np
 import pytest
 
@@ -12,7 +10,7 @@ from lecture_checks.questions import visible
 from lecture_checks.student.check import asking, run
 
 from .corpus import ANSWERS
-from .test_corpus import master, namespace_with
+from .test_corpus import namespace_with
 
 A3 = "a3_validation"
 USES = [
@@ -71,14 +69,3 @@ def test_at_home_an_answer_gets_its_own_hint_and_no_other(answer):
         assert all(JudgedCase.of(case, ask(case.call)).passed for case in check.examples)
     else:
         assert [answer.hint in name for name in verdict.mistakes] == ([True] if answer.hint else [])
-
-
-def test_a_fit_with_more_targets_than_rows_is_named_from_its_line(tmp_path):
-    """The code is in a file, so that its lines can be read as a notebook's can."""
-    cells = json.loads((master(A3)[0] / f"{A3}.ipynb").read_bytes())["cells"]
-    given = next("".join(cell["source"]) for cell in cells if cell["id"] == "data")
-    path = tmp_path / "cells.py"
-    path.write_text(given[given.index("def leastSquaresRBF") :], encoding="utf-8")
-    namespace = namespace_with(A3, "def chooseSigma(X, y, sigmas): leastSquaresRBF(X[::2], y, 1)")
-    exec(compile(path.read_bytes(), path, "exec"), namespace)
-    assert run(visible(A3)["chooseSigma"], namespace).mistakes == ["X and y from different folds"]

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..judge.rules import compare
-from ..outcome import Compared, Outcome, Wrong, numbers, rule, show, show_pair
+from ..outcome import NO_RESULT, STAND_IN, Compared, Outcome, Wrong, numbers, rule, show, show_pair
 from .stand_in import flattery, prediction
 
 ROUNDING = 1e-7  # relative: the same sum, added up in another order
@@ -23,6 +22,8 @@ class Scheme:
 
     MISALIGNED = "targets of other rows"
     FEATURES_DROPPED = "features dropped"
+    NOTEBOOK_ROWS = "trained on rows from the notebook's arrays"
+    OUTSIDE_ROWS = "tested only on rows from the notebook's arrays"
     EMPTY_FOLD = "an empty fold"
     TRAINING_ROWS = "tested on training rows"
     FLATTERED = "the narrowest width, from fits that were asked about their training rows"
@@ -44,6 +45,8 @@ class Scheme:
     SQUARED_LATE = "squared after adding up"
     ADDED = "targets added to predictions"
     ERROR_RETURNED = "an error in place of a width"
+    POSITION_RETURNED = "a position in place of a width"
+    NO_WIDTH = "every width tested, and None or 0 returned"
     NO_REFIT = "not refitted to all rows"
     REFIT_LAM = "refitted with another lam"
     FLUKE = "the winner of one fold"
@@ -121,7 +124,7 @@ def _mean_squared_error(value: Any, fits: list[Fit], x: np.ndarray, y: np.ndarra
     if np.isclose(got, right, rtol=ROUNDING, atol=0).any():
         return
     mine, wanted = show_pair(got, right[0])
-    message = f"your error is {mine}; on your own folds the mean squared error is {wanted}."
+    message = f"{STAND_IN} your error is {mine}; on your own folds the mean squared error is {wanted}."
     roots = [*np.sqrt(right), np.mean([np.sqrt(fold.mean()) for fold in squares])]
     if np.isclose(got, roots, rtol=EXACT, atol=0).any():
         raise Wrong(f"{message} That is its square root.", Scheme.ROOT)
@@ -163,13 +166,29 @@ def chosen_width(outcome: Outcome, x: Any, y: Any, sigmas: Any, best: float, fea
     """Check that every width is tested on held-out rows that lie among the training rows, and the best is returned."""
     fits = _fits(outcome, x, y, features)
     _check_every_width_tested(fits, sigmas, folds=1)
+    if outcome.value is None:
+        raise Wrong("the result is None.", NO_RESULT, Scheme.NO_WIDTH)
     got = float(numbers(outcome.value, ()))
     if not np.isclose(got, sigmas).any():
-        seen = [Scheme.ERROR_RETURNED] if _is_an_error(got, fits, x, y) else []
-        raise Wrong(f"your result, {show(got)}, is not one of the sigmas.", *seen)
+        seen = []
+        if got == np.abs(sigmas - best).argmin():
+            seen.append(Scheme.POSITION_RETURNED)
+        elif got == 0:
+            seen.append(Scheme.NO_WIDTH)
+        elif _is_an_error(got, fits, x, y):
+            seen.append(Scheme.ERROR_RETURNED)
+        raise Wrong(f"{STAND_IN} your result is {show(got)}, which is not one of the sigmas.", *seen)
     if abs(got - best) > EXACT * best:
         mine, wanted = show_pair(got, best)
-        raise Wrong(f"your result is {mine}; it should be {wanted}.", *_why_chosen(got, fits, sigmas))
+        message = f"{STAND_IN} your result is {mine}; it should be {wanted}."
+        raise Wrong(message, *_why_chosen(got, fits, sigmas), Scheme.NOT_THE_BEST)
+
+
+@rule
+def returns_one_of(outcome: Outcome, values: Any) -> None:
+    """Check that the result is one of these numbers. It is for experiments, which ask what a slip would return."""
+    if not np.isclose(numbers(outcome.value, ()), values).any():
+        raise Wrong("the result is another number.")
 
 
 def _is_an_error(got: float, fits: list[Fit], x: np.ndarray, y: np.ndarray) -> bool:
@@ -202,7 +221,7 @@ def refitted(
 
     ``fluke`` is the call's: a width that the stand-in lets win one fold.
     """
-    fits = _fits(outcome, x, y, features)
+    fits = _fits(outcome, x, y, features, rows)
     _check_every_width_tested(fits, sigmas, folds=2)
     numbers(outcome.value)
     final = next((fit for fit in fits if rows[0] in fit.asked), None)
@@ -222,19 +241,27 @@ def refitted(
         tried = [fit for fit in fits if fit.sigma == final.sigma and fit.tested.any()]
         if fluke and final.sigma == fluke["sigma"] and len(tried) > fluke["turn"]:
             seen.append(Scheme.FLUKE)
-        message = f"{model} has sigma = {show(final.sigma)}; the best is {show(best)}."
+        message = f"{STAND_IN} {model} has sigma = {show(final.sigma)}; the best is {show(best)}."
         raise Wrong(message, *seen, Scheme.NOT_THE_BEST)
-    compare(outcome.value, [prediction(rows, y, best)], ROUNDING * np.abs(y).max(), "prediction")
+    predictions = numbers(outcome.value, rows.shape)
+    if np.abs(predictions - prediction(rows, y, best)).max() > ROUNDING * np.abs(y).max():
+        raise Wrong(f"{model} does not predict what your fit to all the rows does.")
 
 
-def _fits(outcome: Outcome, x: np.ndarray, y: np.ndarray, features: int) -> list[Fit]:
-    """Read the stand-in's log as fits. Each must have been given all ``features`` columns, unless that is 0."""
+def _fits(outcome: Outcome, x: np.ndarray, y: np.ndarray, features: int, final_rows: Any = ()) -> list[Fit]:
+    """Read the stand-in's log as fits. Each must have been given all ``features`` columns, unless that is 0.
+
+    ``final_rows`` are those that the check itself asked about.
+    """
     fits = []
     for entry in outcome.log:
+        seen, targets = numbers(entry.get("x")).ravel(), numbers(entry.get("y")).ravel()
+        are_given_rows = np.isin(seen, x).all() and np.isin(targets, y).all()
+        if outcome.arrays and not are_given_rows:
+            raise Wrong("a fit was given rows that are not among your function's arguments.", Scheme.NOTEBOOK_ROWS)
         if features and not np.array_equal(entry.get("features", 0), features):
             raise Wrong("a fit was given another number of columns than X has.", Scheme.FEATURES_DROPPED)
-        seen, targets = numbers(entry.get("x")).ravel(), numbers(entry.get("y")).ravel()
-        if not (np.isin(seen, x).all() and np.isin(targets, y).all()):
+        if not are_given_rows:
             raise Wrong("a fit was given values that are not rows of X and of y. Change them only by picking rows.")
         if not np.array_equal(y[np.searchsorted(x, seen)], targets):
             raise Wrong("a fit was given rows of X with targets that belong to other rows.", Scheme.MISALIGNED)
@@ -248,6 +275,9 @@ def _fits(outcome: Outcome, x: np.ndarray, y: np.ndarray, features: int) -> list
         fits.append(Fit(sigma.item(), lam.item(), trained, tested, asked, is_empty, was_flattered))
     if not fits:
         raise Wrong("your code never called leastSquaresRBF. The check follows your scheme by watching those calls.")
+    asked = np.setdiff1d(np.concatenate([fit.asked for fit in fits]), final_rows)
+    if outcome.arrays and len(asked) and not np.isin(asked, x).any():
+        raise Wrong("your fits were tested only on rows that are not among your arguments.", Scheme.OUTSIDE_ROWS)
     return fits
 
 

@@ -29,6 +29,8 @@ class SpyCall(Call):
     # Let a bad σ win one fold, to catch code that does not average the folds. Fit number "turn" (from 0) among those
     # with the width "sigma" predicts as if its width were "acts_as".
     fluke: dict[str, float] | None = None
+    # Dictate each width's residuals, to find out how an answer scores them. A row is (σ, their mean, their spread).
+    script: Any = None
 
     @property
     def spied_on(self) -> str:
@@ -50,11 +52,18 @@ def flattery(x: Any, x_train: Any, sigma: float) -> Any:
     return np.where(np.isin(x, x_train), FLATTERY * sigma, 0.0)
 
 
+def scripted(x: np.ndarray, y_train: np.ndarray, sigma: float, script: np.ndarray) -> np.ndarray:
+    """Return predictions that miss a constant target by what the script says for this width."""
+    _, mean, spread = script[np.abs(script[:, 0] - sigma).argmin()]
+    signs = np.sign(np.sin(x**2))  # in no order that a split could follow
+    return np.asarray(np.mean(y_train) + mean + spread * signs)
+
+
 class StandIn:
     """A quick fit that logs its calls. It runs the real one once for each form of arguments, to raise its errors."""
 
     def __init__(self, real: Callable[..., Any] | None, call: SpyCall) -> None:
-        self.real, self.fluke, self.flatters = real, call.fluke, call.flatters
+        self.real, self.fluke, self.flatters, self.script = real, call.fluke, call.flatters, call.script
         self.real_models: dict[str, Any] = {}  # by the form of their arguments
         self.log: list[dict[str, Any]] = []
 
@@ -74,7 +83,7 @@ class StandIn:
             new = _first_feature([*args, *named.values()][0])
             asked.append(new)
             shape = real_shape or (len(new), *y.shape[1:])
-            values = prediction(new, y, width)
+            values = prediction(new, y, width) if self.script is None else scripted(new, y, width, self.script)
             if self.flatters:
                 values = values + flattery(new, x, width)
             return np.resize(values, shape[::-1]).T

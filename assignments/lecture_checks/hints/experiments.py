@@ -16,6 +16,7 @@ from ..outcome import NO_RESULT, NOT_FINITE, Outcome, Wrong, numbers
 from ..tables import is_table
 
 MOST_PAIRINGS = 12  # ways to pair the notebook's arrays with the arguments
+ROUND_COUNT = 20  # so many rows split evenly into halves, quarters, fifths and tenths
 
 
 def global_data(judged: JudgedCase, ask: Ask) -> Hint | None:
@@ -58,8 +59,11 @@ def fixed_size(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
         )
         return Hint("training size baked in", text)
     works_at_one_size = len({len(_rows(call)) for call in passed}) == 1
-    if works_at_one_size and _breaks(_without_last_row(good), ask):
-        text = f"It works on {len(_rows(good))} rows, and breaks on one row fewer. Take the number from the array."
+    count = len(_rows(good))
+    # An answer that runs on a rounder number of rows has no size baked in: it only needs them to share out evenly.
+    smaller = [count - 1, (count - 1) // ROUND_COUNT * ROUND_COUNT or count - 2]
+    if works_at_one_size and all(_breaks(_first_rows(good, rows), ask) for rows in smaller):
+        text = f"It works on {count} rows, and breaks on one row fewer. Take the number from the array."
         return Hint("training size baked in", text)
     if np.ndim(_rows(bad)) == 2 and _rows(bad).shape[1] > 1 and not _breaks(_first_feature(bad), ask):
         text = "It breaks on this data, and runs on its first feature alone. `X` is (n, d), and d need not be 1."
@@ -113,9 +117,9 @@ def _rows(call: Call) -> np.ndarray:
     return np.asarray(call.args[0])
 
 
-def _without_last_row(call: Call) -> Call:
+def _first_rows(call: Call, rows: int) -> Call:
     count = len(_rows(call))
-    args = [value[:-1] if _shape(value)[:1] == (count,) else value for value in call.args or []]
+    args = [value[:rows] if _shape(value)[:1] == (count,) else value for value in call.args or []]
     return replace(call, args=args, meanwhile=None)
 
 

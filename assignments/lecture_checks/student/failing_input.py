@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import copy
 import sys
+import textwrap
 from typing import Any
 
 import numpy as np
 
 from ..cases import Case
 from ..judge.judged_case import JudgedCase
+from ..outcome import STAND_IN
+from ..probe.driver import load_driver
 from .check import asking, check_called
 
 
 class Arguments(tuple):
-    """A case's arguments. For a model, ``rows`` holds those that it is asked to predict."""
+    """A case's arguments. For a model, ``rows`` holds those that it is asked to predict.
+
+    If the check uses the answer through a driver, that function is ``driver``.
+    """
 
     rows: Any = None
+    driver: Any = None
 
 
 def failing_input(name: str) -> Arguments:
@@ -24,6 +31,8 @@ def failing_input(name: str) -> Arguments:
     check = check_called(name)
     if all(case.call.args is None for case in check.cases):
         raise ValueError(f"{name} is no function, so it has no input.")
+    if check.form_only:
+        raise ValueError(f"{name} is a fixed answer, so only its form is checked here.")
     ask = asking(check, sys._getframe(1).f_globals)
     for case in sorted([*check.examples, *check.cases], key=_size):
         judged = JudgedCase.of(case, ask(case.call))
@@ -47,13 +56,26 @@ def _report_arguments(name: str, judged: JudgedCase) -> Arguments:
     call = copy.deepcopy(judged.case.call)
     arguments = Arguments([*(call.each or [])[:1], *(call.args or [])])
     arguments.rows = call.predict
-    print(f"{judged.case.title}: {judged.wrong}")
-    if call.meanwhile is not None:
+    fault = str(judged.wrong)
+    if fault.startswith(STAND_IN):  # its numbers are not those that the student would see
+        fault = f"your result is wrong when the check puts its stand-in in place of {call.spied_on}."
+    print(f"{judged.case.title}: {fault}")
+    if len(judged.case.key.get("accepted", ())) > 1:
+        print("The task allows more than one result. This is about the one that is nearest to yours.")
+    if call.using:
+        arguments.driver = load_driver(call)
+        print(f"The check uses {name} through this code:\n")
+        print(textwrap.indent(call.source.partition("\n")[2], "    "))
+        print(f"\nTo see that, run args.driver({name}, *args), where args is what this call returns.")
+    elif call.spied_on and not judged.outcome.error:
+        print(
+            f"Run {name}(*args), where args is what this call returns. Print the rows that each {call.spied_on} is"
+            " given, those that it predicts, and the error that you count for it."
+        )
+    elif call.meanwhile is not None:
         print(f"To see that, fit {name}(*args), then another model, and ask the first to predict(args.rows).")
     elif call.predict is not None:
         print(f"To see that, run {name}(*args).predict(args.rows), where args is what this call returns.")
-    elif call.spied_on:
-        print(f"Run {name}(*args), where args is what this call returns, and print what {call.spied_on} is given.")
     else:
         print(f"To see that, run {name}(*args), where args is what this call returns.")
     return arguments

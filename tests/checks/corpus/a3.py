@@ -33,7 +33,28 @@ q.wrong("error returned", SPLIT + ERRORS + "return min(errors)")
 q.wrong("worst width", SPLIT + ERRORS + "return sigmas[np.argmax(errors)]")
 ON_ALL_ROWS = ERRORS.replace("meanSquaredError(", "np.sum((").replace(", X[b], y[b])", ".predict(X) - y)[b] ** 2)")
 q.right(SPLIT + ON_ALL_ROWS + LEAST)
-q.wrong("", SPLIT + ON_ALL_ROWS.replace(" ** 2", "") + LEAST)
+q.wrong("not squared", SPLIT + ON_ALL_ROWS.replace(" ** 2", "") + LEAST)
+SCORED = "errors = [{} for s in sigmas for p in [leastSquaresRBF(X[a], y[a], s).predict(X[b])]]\n"
+q.wrong("not squared", SPLIT + SCORED.format("np.mean(y[b] - p)") + LEAST)
+q.wrong("off by one", SPLIT + ERRORS + "return sigmas[np.argmin(errors) - 1]")
+q.wrong("notebook's rows", "return min(sigmas, key=lambda s: meanSquaredError(leastSquaresRBF(X, y, s), Xtest, ytest))")
+q.wrong("notebook's rows", SPLIT + ERRORS.replace("X[b], y[b]", "Xtest, ytest") + LEAST)
+q.wrong(
+    "notebook's data",
+    f"""{SPLIT}Xa, ya, Xb, yb = X[a], y[a], X[b], y[b]
+def chooseSigma(X, y, sigmas):
+    return min(sigmas, key=lambda s: meanSquaredError(leastSquaresRBF(Xa, ya, s), Xb, yb))""",
+)
+q.wrong("odd number", SPLIT + ERRORS.replace("X[a]", "X[a].reshape(len(y) // 2, X.shape[1])") + LEAST)
+LOOP = SPLIT + "{}\nfor s in sigmas:\n    e = meanSquaredError(leastSquaresRBF(X[a], y[a], s), X[b], y[b])\n    {}\n"
+KEEP = "if e < least: least, best = e, s"
+q.right(LOOP.format("least = np.inf", KEEP) + "return best")
+q.wrong("not collected", LOOP.format("", "errors = []; errors.append(e)") + LEAST)
+for start in ("least, best = 0, sigmas[0]", "least, best = 0, None", "least = best = 0", "least = 0"):
+    q.wrong("never replaced", LOOP.format(start, KEEP) + "return best")
+q.wrong("last width", LOOP.format("least = np.inf", "if e < least: best = s") + "return best")
+q.wrong("no return", SPLIT + ERRORS)
+q.wrong("different folds", SPLIT + ERRORS.replace("y[a]", "y") + LEAST)
 q.wrong("lengths differ", SPLIT + ERRORS.replace("y[b]", "y") + LEAST)
 q.wrong("used as positions", SPLIT + ERRORS + "return sigmas[min(errors)]")
 q.wrong("last width", SPLIT + ERRORS + "return sigmas[-1]")
@@ -83,6 +104,7 @@ q.wrong("different folds", "y[train]", "y[: len(train)]")
 q.wrong("", "y[held]", "y[: len(held)]")
 q.wrong("training rows", "(X[held]) - y[held]", "(X) - y")
 q.wrong("not two-dimensional", "X[train], y[train]", "np.delete(X, held), np.delete(y, held)")
+q.wrong("wrong axis", "X[train]", "np.delete(X, held, axis=1)")
 q.wrong("not squared", " ** 2", "")
 q.wrong("squared after", "np.sum((", "(np.sum(")
 q.wrong("sign in the residual", "- y[held]", "+ y[held]")
@@ -136,6 +158,7 @@ q.wrong("refit without λ", "best, lam", "best, 0")
 q.wrong("λ ignored", "sigma, lam)", "sigma, 1e-6)")
 q.wrong("swapped", "best, lam", "lam, best")
 q.wrong("another σ", "argmin", "argmax")
+q.wrong("another σ", "argmin(errors)", "argmin(errors) + 1")
 q.wrong(
     "no cross-validation",
     "sigmas[np.argmin(errors)]",

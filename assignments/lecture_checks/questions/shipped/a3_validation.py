@@ -20,7 +20,7 @@ from lecture_checks.questions.kit import (
     growth,
     question,
 )
-from lecture_lib import gaussian_basis, reference, ridge
+from lecture_lib import data, gaussian_basis, reference, ridge
 
 from .gaussians import gaussian_slips
 from .penalties import penalty_slips
@@ -28,7 +28,29 @@ from .penalties import penalty_slips
 SEE = "Validation, RBFs and their cost"
 ROUNDING = 1e-9  # powers of growth that differ by less are the same
 FIT = "leastSquaresRBF"
-SAME_SIZE = "400 sorted rows, as in the notebook"
+ROWS = 400  # in the notebook's training data, and in one case of each validation scheme
+CHIRP_ROWS = 200
+SAME_SIZE = f"{ROWS} sorted rows, as in the notebook"
+# The first is too narrow to reach a neighbour, and the last two are too wide to bend. So on any sound split of
+# `smooth` rows, the real fit prefers the second.
+CLEAR_WIDTHS = np.array([0.001, 8.0, 1e6, 1e7])
+# An experiment that tells apart the ways to choose a wrong width. For each width in turn, it gives the way of choosing
+# that leads there, and the mean and the spread of the residuals that the stand-in gives it. Every target is TARGET.
+TARGET = 0.5
+SCRIPT = {
+    "first": (1.5, 0),
+    "greatest error": (0.5, 4.2),
+    "least prediction minus target": (-4, 0),
+    "least prediction plus target, squared": (-2 * TARGET, 0),
+    "least prediction, squared": (-TARGET, 0),
+    "before the best": (1.6, 0),
+    "best": (0.4, 0),
+    "after the best": (1.7, 0),
+    "least mean residual, squared": (0, 0.6),
+    "least target minus prediction": (4, 0),
+    "last": (1.8, 0),
+}
+FINDS_LEAST = r"\b(?:argmin|min|argsort|sorted)\b"  # among the names in code that keeps no least error of its own
 CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 MISALIGNED = "X and y from different folds"
 NOT_COMBINED = "folds not combined"
@@ -50,9 +72,30 @@ SPLIT_SLIPS = [
         MISALIGNED,
         "A fit got one number of rows and another of targets. Do you pick from X and y with the same row numbers?",
         raises="matmul: .*mismatch",
-        at=r"Z\.T @ y\)$",
+    ),
+    Mistake(
+        "array for σ or λ",
+        "A fit takes one number as its sigma, and one as its lam. Print what you pass.",
+        raises="could not be broadcast together",
+        at=r"sigma\*\*2|lam \* np\.eye",
     ),
     Mistake(MISALIGNED, "Use one list of row numbers to pick from both X and y.", seen=Scheme.MISALIGNED),
+    Mistake(
+        "rows looked for along the wrong axis",
+        "A row number is used to pick a column. Rows lie along axis 0.",
+        raises="IndexError: (index .* out of bounds|boolean index did not match)",
+        at=r"delete\(.*axis ?= ?-?1|X\.T\[|X\[:, ?[a-z~]",
+    ),
+    Mistake(
+        "uses the notebook's data",
+        "Your code reads arrays from outside the function. Split inside it, using the X and y that it is given.",
+        seen=Scheme.NOTEBOOK_ROWS,
+    ),
+    Mistake(
+        "validated on the notebook's rows",
+        "Hold out some rows of the X that you are given, and score on those. `Xtest` must play no part in a choice.",
+        seen=Scheme.OUTSIDE_ROWS,
+    ),
     Mistake("columns changed", "Pick whole rows of X: d need not be 1.", seen=Scheme.FEATURES_DROPPED),
     Mistake(
         "no shuffle",
@@ -66,13 +109,14 @@ SPLIT_SLIPS = [
     ),
     Mistake(
         "validated on training rows",
-        "A fit was asked about rows that it was trained on. Is the error measured on held-out rows alone?",
+        "A fit was asked about rows that it was trained on. Are any held out, and do you score on those alone?",
         seen=Scheme.TRAINING_ROWS,
     ),
     Mistake("σ and λ swapped", "Compare your call with the function's parameters.", seen=Scheme.SETTINGS_SWAPPED),
     Mistake(
         "lengths differ",
-        "Two flat arrays of different lengths meet here. Are the predictions and the targets for the same rows?",
+        "Two flat arrays of different lengths meet here. Are the predictions and the targets for the same rows? Is each"
+        " fold's error one number?",
         raises=r"broadcast together with shapes \(\d+,\) \(\d+,\)",
     ),
     Mistake(
@@ -120,16 +164,16 @@ REFIT_SLIPS = [
     Mistake("λ ignored", "Search with the same lam as you use in the end.", seen=Scheme.OTHER_LAM),
     Mistake("no cross-validation", "Score each σ on several folds, as crossValidate does.", seen=Scheme.ONE_SPLIT),
     Mistake(
-        "one lucky fold",
-        "Your σ has the least error on one fold, and loses on the others. Does every fold count in a σ's score?",
-        seen=Scheme.FLUKE,
-    ),
-    Mistake(
         "refit with another σ",
         "Print each σ with its score. Does the σ with the least error reach the final fit?",
         seen=Scheme.NOT_THE_BEST,
     ),
 ]
+
+
+def data_files() -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    bases, chirp = data.bases_data(ROWS, seed=1), data.chirp_data(CHIRP_ROWS, seed=0)
+    return {"train.csv": bases[:2], "test.csv": bases[2:], "chirp_train.csv": chirp[:2], "chirp_test.csv": chirp[2:]}
 
 
 def sloped(rng: Generator, n: int, d: int = 1) -> tuple[np.ndarray, np.ndarray, float]:
@@ -139,8 +183,14 @@ def sloped(rng: Generator, n: int, d: int = 1) -> tuple[np.ndarray, np.ndarray, 
     return X, slope * (X[:, 0] + rng.normal(0, 0.1, n)), slope
 
 
+def smooth(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Draw evenly spaced rows on a line, without noise, for an example that runs on the real fit."""
+    X = np.linspace(-10, 10, n)[:, None]
+    return X, rng.uniform(15, 25) + rng.uniform(1, 2) * X[:, 0]
+
+
 def widths_around(best: float, position: int) -> np.ndarray:
-    """Return four widths: so few that the stand-in can follow leave-one-out on 400 rows."""
+    """Return four widths: so few that the stand-in can follow leave-one-out on the largest case."""
     return best * 3.0 ** (np.arange(4) - position)
 
 
@@ -158,35 +208,114 @@ def with_example(cases: list[Case], small: Case) -> list[Case]:
     return [*(replace(case, mistakes=[flattered, *case.mistakes]) for case in cases), example(small)]
 
 
+def choice_slips() -> list[Mistake]:
+    """Return the slips in choosing among widths that were soundly tested.
+
+    Many of them lead to the same one of four widths, so each is named only if it also explains the choice on SCRIPT.
+    """
+    ways, X = list(SCRIPT), np.arange(1.0, 101.0)[:, None]
+    sigmas = np.roll(np.arange(len(ways)) + 0.5, 5)  # the narrowest and the widest are not the first and the last
+    script = np.c_[sigmas, list(SCRIPT.values())]
+    call = SpyCall([X, np.full(len(X), TARGET), sigmas], spy=FIT, vetted=True, flatters=False, script=script)
+
+    def returns(*values: float) -> Case:
+        return Case("dictated errors", call, "returns_one_of", {"values": np.array(values)})
+
+    def slip(name: str, hint: str, *leads_to: str, uses: str = "") -> Mistake:
+        chosen = returns(*(sigmas[ways.index(way)] for way in leads_to))
+        return Mistake(name, hint, seen=Scheme.NOT_THE_BEST, passes=chosen, uses=uses)
+
+    own_least = f"^(?!.*{FINDS_LEAST})"
+    start = "Can any error beat the one that you start from? None is below 0."
+    first = "You return the first width, whatever the errors."
+    return [
+        Mistake(
+            "index returned",
+            "That is the best width's position. Look the width up.",
+            seen=Scheme.POSITION_RETURNED,
+            passes=returns(ways.index("best")),
+        ),
+        Mistake(
+            "error returned",
+            "That is a validation error. Return the width that has the least.",
+            seen=Scheme.ERROR_RETURNED,
+        ),
+        Mistake(
+            "no return, or best never replaced",
+            f"You test every width, and return none of them. Do you `return` the one that you keep? {start}",
+            seen=Scheme.NO_WIDTH,
+            uses=own_least,
+        ),
+        Mistake(
+            "best never replaced",
+            f"No width was kept. {start}",
+            raises="UnboundLocalError.*(?i:best|chosen)",
+            at=r"^return ",
+        ),
+        slip("best never replaced", f"{first} {start}", "first", uses=own_least),
+        slip(
+            "errors not collected",
+            f"{first} Print what you take the least of. Is there an error for each width, or does the list start"
+            " afresh inside the loop?",
+            "first",
+        ),
+        slip(
+            "last width",
+            "You return the last width, whatever the errors. Do you keep the best so far, and its error?",
+            "last",
+        ),
+        slip("worst width", "That width has the greatest error. Which do you keep?", "greatest error"),
+        slip(
+            "errors not squared",
+            "Your score rewards residuals of one sign. The error is the mean of their squares.",
+            "least prediction minus target",
+            "least target minus prediction",
+        ),
+        slip(
+            "squared after summing",
+            "Residuals of opposite signs cancel in your score. Square each, and then add up.",
+            "least mean residual, squared",
+        ),
+        slip(
+            "targets not used",
+            "Your score is the size of the predictions. Compare them with the targets.",
+            "least prediction, squared",
+        ),
+        slip("sign in the residual", "A residual is a difference.", "least prediction plus target, squared"),
+        slip(
+            "position off by one",
+            "You return a neighbour of the best width. Positions count from 0.",
+            "before the best",
+            "after the best",
+        ),
+    ]
+
+
+def odd_rows_slip(even: Case, odd: Case) -> Mistake:
+    hint = "It works on an even number of rows. With an odd number, the two parts differ in size: ask each for its own."
+    return Mistake("odd number of rows", hint, raises="ValueError|IndexError", passes=even, breaks=odd)
+
+
 @question(see=SEE)
 def chooseSigma(rng: Generator) -> list[Case]:
     def case(title: str, n: int, d: int, position: int) -> Case:
         X, y, best = sloped(rng, n, d)
         sigmas = widths_around(best, position)
-        worst = sigmas[np.abs(sigmas - best).argmax()]
-        mistakes = [
-            *SPLIT_SLIPS,
-            Mistake("index returned", "That is the best width's position. Look the width up.", gives=position),
-            Mistake("worst width", "That width has the greatest error. Which do you keep?", gives=worst),
-            Mistake(
-                "last width", "You return the last width each time. Do you keep the best so far?", gives=sigmas[-1]
-            ),
-            Mistake(
-                "error returned",
-                "That is a validation error. Return the width that has the least.",
-                seen=Scheme.ERROR_RETURNED,
-            ),
-        ]
         key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": best, "features": d}
-        return Case(title, SpyCall([X, y, sigmas], spy=FIT, vetted=True), "chosen_width", key, mistakes)
+        return Case(title, SpyCall([X, y, sigmas], spy=FIT, vetted=True), "chosen_width", key)
 
     n = 10 * int(rng.integers(6, 10)) + 3
     cases = [
-        case(SAME_SIZE, 400, 1, position=2),
+        case(SAME_SIZE, ROWS, 1, position=2),
         case(f"{n} sorted rows", n, 1, position=1),
         case("two features", n + 41, 2, position=3),
     ]
-    return with_example(cases, case("24 sorted rows", 24, 1, position=1))
+    even, odd = case("24 sorted rows", 24, 1, position=1), case("25 sorted rows", 25, 1, position=1)
+    slips = [*SPLIT_SLIPS, *choice_slips()]
+    for each in cases:
+        each.mistakes = [*slips, odd_rows_slip(even, odd)] if len(each.key["y"]) % 2 else slips
+    real = expect("22 rows on a line", Call([*smooth(rng, 22), CLEAR_WIDTHS]), CLEAR_WIDTHS[1])
+    return [*with_example(cases, even), example(real), example(odd)]
 
 
 @question(see=SEE)
@@ -198,13 +327,22 @@ def crossValidate(rng: Generator) -> list[Case]:
         call = SpyCall([X, y, sigma, lam], spy=FIT, vetted=True)
         return Case(title, call, "cross_validation", key, [*SPLIT_SLIPS, *FOLD_SLIPS])
 
+    def with_real_fit(title: str, n: int, sigma: float) -> Case:
+        """Return an example whose error is that of leave-one-out, however the rows are dealt."""
+        (X, y), lam = smooth(rng, n), 0.05
+        fits = [reference.leastSquaresRBF(np.delete(X, i, axis=0), np.delete(y, i), sigma, lam) for i in range(n)]
+        error = np.mean([(fit.predict(X[[i]]) - y[i]) ** 2 for i, fit in enumerate(fits)])
+        return example(expect(title, Call([X, y, sigma, lam]), error))
+
     n = 10 * int(rng.integers(8, 15))
     return [
-        case(SAME_SIZE, 400, 1),
+        case(SAME_SIZE, ROWS, 1),
         case(f"{n} sorted rows", n, 1),
         case(f"{n + 3} sorted rows", n + 3, 1),
         case("two features", n + 10, 2),
-        example(case("20 sorted rows", 20, 1)),
+        example(case("30 sorted rows", 30, 1)),
+        with_real_fit("10 rows, one for each fold", 10, sigma=3.0),
+        with_real_fit("20 rows, so far apart that every held-out prediction is 0", 20, sigma=0.01),
     ]
 
 
@@ -220,16 +358,27 @@ def fitBestRBF(rng: Generator) -> list[Case]:
         key |= {"features": d, "fluke": fluke}
         features = "1 feature" if d == 1 else f"{d} features"
         call = SpyCall([X, y, sigmas, lam], predict=rows, spy=FIT, vetted=True, fluke=fluke)
-        return Case(f"{n} sorted rows, {features}", call, "refitted", key, [*SPLIT_SLIPS, *REFIT_SLIPS])
+        plain = Case(f"{n} sorted rows, {features}", replace(call, fluke=None), "refitted", key)
+        lucky = Mistake(
+            "one lucky fold",
+            "Your σ has the least error on one fold, and loses on the others. Does every fold count in a σ's score?",
+            seen=Scheme.FLUKE,
+            passes=plain,
+        )
+        return replace(plain, call=call, mistakes=[*SPLIT_SLIPS, lucky, *REFIT_SLIPS])
 
     n = 10 * int(rng.integers(12, 18))
     # The lucky fold is the first, the last of ten and the last of five, so keeping only one of those fails too.
     cases = [
-        case(400, 1, position=1, lucky_fold=0),
+        case(ROWS, 1, position=1, lucky_fold=0),
         case(n, 2, position=2, lucky_fold=9),
         case(n + 20, 1, position=1, lucky_fold=4),
     ]
-    return with_example(cases, case(20, 1, position=1))
+    small = case(20, 1, position=1)
+    (X, y), lam, rows = smooth(rng, 15), 0.01, rng.uniform(-10, 10, (3, 1))
+    predictions = reference.leastSquaresRBF(X, y, CLEAR_WIDTHS[1], lam).predict(rows)
+    real = expect("15 rows on a line", Call([X, y, CLEAR_WIDTHS, lam], predict=rows), predictions)
+    return [*with_example(cases, small), example(real)]
 
 
 @question(see=SEE)
