@@ -90,7 +90,7 @@ def test_a_result_need_not_be_numbers(tmp_path, right, wrong):
 )
 def test_an_equal_result_passes_whatever_its_types_and_a_different_one_fails(tmp_path, masters, right, wrong):
     write(tmp_path, ASKS + '[like_master("t", Call([]))]', f"import pandas as pd\ndef f(): return {masters}")
-    check = at_home(tmp_path)["f"]
+    check = questions.graded("hw", "seed", tmp_path)["f"]
     assert [run(check, {"f": lambda v=value: v}).share for value in (right, wrong)] == [1, 0]
 
 

@@ -201,3 +201,44 @@ def test_the_manuals_homework_is_written_tried_released_graded_and_marked(course
         ("14", "graded"),
         ("10", "graded"),
     ]
+
+
+ANY_SIGN = """
+def is_near(outcome, wanted):
+    return bool(abs(abs(outcome.value) - wanted) < 1e-6)
+
+
+@question()
+def meanSquaredError(rng):
+    y = rng.normal(size=3)
+    return [Case("three rows", Call([np.zeros(3), y]), is_near, {"wanted": np.mean(y**2)})]
+"""
+
+
+@pytest.mark.parametrize("command", ["release", pytest.param("try", marks=pytest.mark.long)])
+def test_a_check_that_accepts_a_spoilt_result_is_refused_until_that_is_declared_right(course, master, command):
+    path = course.root / "questions" / f"{HW}.py"
+    path.write_text(f"from lecture_checks.questions.kit import Case\n{path.read_text()}{ANY_SIGN}")
+    with pytest.raises(SystemExit, match=r'(?s)meanSquaredError still .* opposite sign.*also_right=\["sign"\]'):
+        lecture(course, command, HW)
+    path.write_text(path.read_text().replace("@question()", '@question(also_right=["sign"])'))
+    lecture(course, command, HW)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('bestConstant = \\"b\\"', 'bestConstant = \\"c\\"', "c is not the right choice"),
+        (
+            "return np.mean(",
+            "import scipy.stats; scipy.stats.linregress([1, 2], [1, 3]); return np.mean(",
+            "allow=.*scipy",
+        ),
+    ],
+)
+def test_try_says_why_the_master_loses_marks(course, master, old, new, cause):
+    edit(master, old, new)
+    with pytest.raises(SystemExit, match=cause) as refusal:
+        lecture(course, "try", HW)
+    assert "sklearn" not in str(refusal.value)

@@ -5,7 +5,7 @@ A course's ``questions/`` starts as a copy of ``shipped/``. From then on, that c
 
 import ast
 import hashlib
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +13,11 @@ import numpy as np
 from ..cases import Case, Check
 from . import loading
 from .building import finish, naming
+from .fixed_answers import conceal_fixed
 from .kit import Question
 
 SEED_FILE = "private_seed.txt"
+OTHER_SEEDS = ("second", "third", "fourth")  # a result that is the same on these too is taken to be fixed
 SHIPPED = Path(__file__).with_name("shipped")
 
 
@@ -49,6 +51,11 @@ def allowed(assignment: str, course: Path) -> list[str]:
     return [name for question in _questions(assignment, course).values() for name in question.allow]
 
 
+def also_right(assignment: str, course: Path | None, name: str) -> list[str]:
+    """Return the spoilt results that this question rightly accepts."""
+    return _questions(assignment, course)[name].also_right
+
+
 def _questions(assignment: str, course: Path | None) -> dict[str, Question]:
     module = loading.load(_folder(course), assignment)
     return {name: value for name, value in vars(module).items() if isinstance(value, Question)}
@@ -56,13 +63,19 @@ def _questions(assignment: str, course: Path | None) -> dict[str, Question]:
 
 def graded(assignment: str, seed: str, course: Path | None = None) -> dict[str, Check]:
     """Build an assignment's checks. Each draws from its own stream, so mending one leaves the others' cases alone."""
-    questions, made = _questions(assignment, course), {}
-    for name, question in questions.items():
+    questions, master = _questions(assignment, course), course / "source" / assignment if course else None
+
+    def draw(name: str, seed: str) -> list[Case]:
         digest = hashlib.sha256(f"{seed}/{assignment}/{name}".encode()).digest()
         with naming(name):
-            made[name] = question.make_cases(np.random.default_rng(int.from_bytes(digest)))
+            return questions[name].make_cases(np.random.default_rng(int.from_bytes(digest)))
+
+    def redraw(name: str) -> Iterator[list[Case]]:
+        return (draw(name, other) for other in OTHER_SEEDS)
+
+    finished = finish({name: draw(name, seed) for name in questions}, master)
     checks = {}
-    for name, cases in finish(made, course / "source" / assignment if course else None).items():
+    for name, cases in conceal_fixed(finished, redraw, master).items():
         checks[name] = Check(name, [case for case in cases if case.counts], questions[name].see, questions[name].forbid)
         checks[name].examples = [case for case in cases if not case.counts]
     return checks
@@ -71,10 +84,10 @@ def graded(assignment: str, seed: str, course: Path | None = None) -> dict[str, 
 def visible(assignment: str, course: Path | None = None) -> dict[str, Check]:
     """Return the same checks on a public seed, with the keys of fixed answers left out."""
     checks = graded(assignment, "visible", course)
-    for name, check in checks.items():
-        if any(case.form for case in check.cases):
-            cases = [_without_key(case) for case in check.cases]
-            checks[name] = replace(check, cases=cases, form_only=True)
+    for check in checks.values():
+        check.form_only = any(case.form for case in check.cases)
+        check.cases = [_without_key(case) for case in check.cases]
+        check.examples = [case for case in check.examples if not case.form]
     return checks
 
 

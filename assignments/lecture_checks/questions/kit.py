@@ -17,6 +17,7 @@ from ..probe.ready_made import AIDS, LEAST_SQUARES_SOLVERS, READY_MADE, SKLEARN,
 from ..serialise import LONG_LIST, whole
 from ..tables import is_table
 from .margins import Jittered, array_margins, nested_margins
+from .spoiling import is_spoiling
 
 __all__ = [
     "ABOVE_LIMIT",
@@ -65,6 +66,7 @@ class Question:
     see: str
     forbid: list[str]
     allow: list[str] = field(default_factory=list)
+    also_right: list[str] = field(default_factory=list)  # the spoilt results that its rules rightly accept
 
 
 @dataclass
@@ -104,13 +106,15 @@ class Expected(Case):
 
 
 def question(
-    see: str = "", forbid: Sequence[str] = (), allow: Sequence[str] = ()
+    see: str = "", forbid: Sequence[str] = (), allow: Sequence[str] = (), also_right: Sequence[str] = ()
 ) -> Callable[[Callable[[Generator], list[Case]]], Question]:
     """Mark a function from a random generator to cases as the check of the answer with the same name."""
     if not isinstance(see, str):
         raise TypeError("write @question(), with its parentheses")
     if isinstance(forbid, str) or isinstance(allow, str) or not all(isinstance(n, str) for n in [*forbid, *allow]):
         raise TypeError('forbid and allow are lists of names, such as allow=["sklearn"]')
+    if isinstance(also_right, str) or not all(map(is_spoiling, also_right)):
+        raise ValueError('also_right is a list of "zeros", "sign", "changed", or parts such as "[1]" and "[:, 0]"')
     for name in allow:
         if name.startswith(NEVER_ALLOWED):
             raise ValueError(f"{name} holds solutions, and cannot be allowed")
@@ -123,7 +127,9 @@ def question(
         exceptions += [f"{AID}:{aid}" for aid in AIDS]
         packages = [".".join(name.replace(":", ".").split(".")[:2]) for name in allow if is_within(name, SKLEARN)]
         exceptions += [f"{ALLOWED}:{package}" for package in packages]
-    return lambda make_cases: Question(make_cases, see, [*ready_made, *exceptions, *forbid], list(allow))
+    return lambda make_cases: Question(
+        make_cases, see, [*ready_made, *exceptions, *forbid], list(allow), list(also_right)
+    )
 
 
 def is_within(name: str, module: str) -> bool:

@@ -6,7 +6,10 @@ from pathlib import Path
 import click
 
 from .. import CourseError
+from ..assignment.derived import update_derived
 from ..assignment.source import prepare_master
+from ..grading.facts import Where
+from ..grading.grade_master import last_master_run
 from ..intake.attempts.contents import Contents
 from ..intake.attempts.index import Index
 from ..intake.students.roster import Roster
@@ -34,6 +37,8 @@ def try_(course: Course, assignment: str, notebook: Path | None, trusted: bool) 
     assignment = course.assignment(assignment)
     if notebook is None:  # the instructor's own code
         trusted = trusted or not is_sure_to_confine()
+        for path in update_derived(course, assignment):
+            print(f"{assignment}: {path.name} now follows questions/{assignment}.py.")
     elif not notebook.is_file():
         raise CourseError(f"{notebook} is not a file. Name a notebook.")
     page = course.root / "reports" / f"{assignment}-try.html"
@@ -44,6 +49,7 @@ def try_(course: Course, assignment: str, notebook: Path | None, trusted: bool) 
         standing, told = classwork.standings[STUDENT], summaries(classwork)
         if not standing.marks:
             raise CourseError(f"it cannot be graded: {wording.concerns(standing.concerns, Roster(), assignment)}.")
+        run = last_master_run(scratch, classwork.master)
         write_feedback(classwork, told)
         files.write(page, feedback_path(classwork, STUDENT))
     for remark in told[STUDENT].remarks.values():
@@ -53,10 +59,13 @@ def try_(course: Course, assignment: str, notebook: Path | None, trusted: bool) 
     points = sum(cell.points for cell in classwork.master.graded_cells.values() if cell.is_test)
     earned = sum(mark.auto or 0 for mark in standing.marks)
     print(f"Automatic points: {earned:g} of {points:g}. Feedback: {page}")
-    if notebook is None and earned < points - ROUNDING:
-        raise CourseError(
-            'the master loses marks. If it uses a tool on purpose, add it as in @question(allow=["sklearn"]).'
-        )
+    if notebook is None:
+        flaws = run.flaws if run else []
+        if earned < points - ROUNDING:
+            raise CourseError("\n".join(["the master loses marks.", *map(wording.flaw, flaws)]))
+        lenient = [wording.flaw(flaw) for flaw in flaws if flaw.where is Where.CHECK]
+        if lenient:
+            raise CourseError("\n".join(["a wrong answer could earn full marks.", *lenient]))
 
 
 def _graded(scratch: Course, assignment: str, trusted: bool) -> Classwork:

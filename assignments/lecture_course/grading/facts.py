@@ -1,7 +1,9 @@
 """What can happen to a submission, as values. `pages/wording/` puts them into English."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
+
+from lecture_checks.questions.spoiling import Spoiling
 
 
 class Cause(StrEnum):
@@ -37,6 +39,7 @@ class Cause(StrEnum):
     RULE_RAISED = auto()
     UNASKED_NAME = auto()
     UNLIKE_MASTERS = auto()
+    PASSES_ON = auto()
     TWO_ANSWERS = auto()
     # Grading did not finish.
     NOTEBOOK_TIME = auto()
@@ -114,6 +117,8 @@ class Where(StrEnum):
     BLANK = auto()
     AT_HOME = auto()
     LEAK = auto()
+    FORBIDDEN = auto()  # the master uses a tool that its own question forbids; the detail is that tool
+    CHECK = auto()  # a question accepts spoilt results; the cell is its name, and the detail its module
 
 
 @dataclass
@@ -125,3 +130,4 @@ class Flaw:
     line: int = 0
     detail: str = ""  # what the check or Python said
     failure: Failure | None = None
+    spoilt: list[Spoiling] = field(default_factory=list)  # the spoilt results that earn full marks

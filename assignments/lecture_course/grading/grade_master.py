@@ -11,13 +11,11 @@ from ..store.gradebook import CellKey
 from ..store.typed_files import read_cache, write_cache
 from .display.outputs import Output
 from .execution.execute import opening_steps
-from .facts import Cause, Failure, NeedsAttention
+from .facts import Cause, Failure, Flaw, NeedsAttention
+from .master_flaws import OUT_OF_DATE, lenient_checks, lost_marks
 from .pipeline import Grader
 from .result import Fingerprints
 from .scoring.saved_run import without_other_outputs
-
-# These show no fault of this machine: a master's code and saved outputs may be long out of date.
-OUT_OF_DATE = (Cause.FAILS_ONLY_HERE, Cause.DIFFERS_FROM_HOME, Cause.REMOVED_NAME)
 
 
 class MasterFails(NeedsAttention):
@@ -39,6 +37,7 @@ class MasterRun:
     failed: list[CellKey] = field(default_factory=list)  # the tests in which the master loses marks
     openings: dict[str, list[list[Output]]] = field(default_factory=dict)
     reports: dict[str, dict[str, list[Output]]] = field(default_factory=dict)  # its hand-marked cells' outputs
+    flaws: list[Flaw] = field(default_factory=list)  # those that would stop a release
 
 
 def last_master_run(course: Course, master: Master) -> MasterRun | None:
@@ -62,7 +61,7 @@ def grade_master(course: Course, grader: Grader, launcher: Launcher, stamp: Fing
         graded = grader.grade_cells(solved_cells(course, master), launcher, solved_files)
     except NeedsAttention as problem:
         raise MasterFails("", *problem.failures) from None
-    run = MasterRun(stamp)
+    run = MasterRun(stamp, flaws=lost_marks(graded) + lenient_checks(course.root, graded))
     for notebook in graded.notebooks:
         tests = [cell for cell in notebook.template.cells if cell.is_test]
         failed = [cell.label for cell in tests if (notebook.scores[cell.label] or 0) < cell.points]

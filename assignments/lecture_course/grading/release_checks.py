@@ -1,4 +1,4 @@
-"""Before a release: the master earns every point, and the hand-out gives nothing away, earns nothing and runs."""
+"""Before a release: the master earns every point, each check can fail, and the hand-out is safe, blank and runs."""
 
 import json
 import os
@@ -18,9 +18,8 @@ from ..assignment.master import Master
 from ..assignment.source import prepare_master, solved_cells
 from ..sandbox.host.launch import Launcher, is_sure_to_confine
 from ..store.course import Course
-from .display import notes
 from .facts import Cause, Failure, Flaw, NeedsAttention, Where
-from .grade_master import OUT_OF_DATE
+from .master_flaws import is_meant_to_raise, lenient_checks, lost_marks
 from .pipeline import Grader
 from .workers import launchers
 
@@ -42,7 +41,7 @@ def find_flaws(course: Course, assignment: str) -> list[Flaw]:
         at_home = pool.submit(_flaws_at_home, handout, master, solved, course.settings.limits.notebook_seconds)
         with launchers(scratch, master, 1, trusted=not is_sure_to_confine()) as (launcher,):
             grader = Grader.of(course.root, master)
-            flaws = _flaws_of_master(grader, launcher, solved) or _flaws_of_blank(grader, launcher)
+            flaws = _flaws_of_master(course.root, grader, launcher, solved) or _flaws_of_blank(grader, launcher)
         return flaws or at_home.result()
 
 
@@ -52,30 +51,13 @@ def _leaks(master: Master) -> list[Flaw]:
     return [Flaw(Where.LEAK, label, detail=line) for label, line in lines if line]
 
 
-def _flaws_of_master(grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]) -> list[Flaw]:
-    """Return a flaw for each cell of the master that raises, and each test in which it loses marks."""
+def _flaws_of_master(root: Path, grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]) -> list[Flaw]:
+    """Return the flaws that one run of the master shows."""
     try:
-        notebooks = grader.grade_cells(solved, launcher).notebooks
+        graded = grader.grade_cells(solved, launcher)
     except NeedsAttention as problem:
         return [Flaw(Where.MASTER, failure=failure) for failure in problem.failures]
-    flaws = []
-    for notebook in notebooks:
-        for step in notebook.rebuilt.steps:
-            label = step.cell.label
-            if step.cell.is_test and (notebook.scores[label] or 0) >= step.cell.points:
-                continue
-            doubt = notebook.doubts.get(label)
-            if step.mishaps and not _is_meant_to_raise(step.cell):
-                first = step.mishaps[0]
-                flaws.append(Flaw(Where.MASTER, label, first.line, str(first.raised), first.stop))
-            elif step.cell.is_test and doubt and doubt.cause not in OUT_OF_DATE:
-                flaws.append(Flaw(Where.MASTER, label, failure=doubt))
-            elif label in notebook.tried:
-                lines = notebook.tried[label].verdict.describe(with_passes=False)
-                flaws.append(Flaw(Where.MASTER, label, detail="\n".join(["its check fails.", *lines])))
-            elif step.cell.is_test:
-                flaws.append(Flaw(Where.MASTER, label, detail=notes.kind_of_failure(step.outputs)))
-    return flaws
+    return lost_marks(graded) + lenient_checks(root, graded)
 
 
 def _flaws_of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:
@@ -97,7 +79,7 @@ def _flaws_at_home(handout: Path, master: Master, solved: dict[str, list[Cell]],
         for template in master.templates:
             answers = {cell.label: cell for cell in solved[template.name] if cell.is_answer}
             cells = [answers.get(cell.label, cell) for cell in template.cells if cell.is_code]
-            exchange.write_text(json.dumps([[c.label, c.source] for c in cells if not _is_meant_to_raise(c)]))
+            exchange.write_text(json.dumps([[c.label, c.source] for c in cells if not is_meant_to_raise(c)]))
             command = [sys.executable, "-P", "-X", "utf8", str(RUN_CELLS), str(exchange)]
             home = Path(folder, master.name)
             try:
@@ -110,7 +92,3 @@ def _flaws_at_home(handout: Path, master: Master, solved: dict[str, list[Cell]],
             if failure:
                 return [Flaw(Where.AT_HOME, **failure)]
     return []
-
-
-def _is_meant_to_raise(cell: Cell) -> bool:
-    return "raises-exception" in cell.metadata.get("tags", [])
