@@ -46,3 +46,16 @@ def test_a_general_minimiser_is_not_taken_for_a_wrong_program():
 @pytest.mark.parametrize("name", SLACKS)
 def test_a_fit_with_no_known_cause_gets_no_hint(name):
     assert hints(name, edited(name, "result.x[:m]", "result.x[:m] ** 3")) == set()
+
+
+@pytest.mark.parametrize("name", SLACKS)
+@pytest.mark.parametrize("costs", ["np.zeros(m - 1), 1", "1, np.zeros(m - 1)"])
+def test_a_cost_that_strays_onto_one_weight_is_named(name, costs):
+    named = hints(name, edited(name, "np.zeros(m)", costs))
+    assert "a wrong entry in c" in named
+    assert named <= {"a wrong entry in c", "a cost on the weights", "linprog found no solution"}
+
+
+def test_costs_that_start_one_entry_late_are_named():
+    late = edited("robustRegression", "np.zeros(m), np.ones(k)", "np.zeros(m + 1), np.ones(k - 1)")
+    assert hints("robustRegression", late) == {"a wrong entry in c"}

@@ -21,6 +21,16 @@ DESCENT = """def lassoWeights(Phi, t, gamma):
             w[j] = softThreshold(column @ ({residual} + column * w[j]), gamma) / (column @ column)
     return w"""
 
+STOPPING = """def lassoWeights(Phi, t, gamma):
+    w = np.zeros(Phi.shape[1])
+    for sweep in range(100):
+        before = w.copy()
+        for j, column in enumerate(Phi.T):
+            w[j] = softThreshold(column @ (t - Phi @ w + column * w[j]), {gamma}) / ({length})
+        if np.abs(w - before).max() < 1e-3:
+            break
+    return w"""
+
 
 def verdict(name, code, seed="0"):
     return run(graded(A6, seed)[name], namespace_with(A6, code))
@@ -66,4 +76,18 @@ def test_every_seed_leaves_the_same_rounding_error_in_zero_singular_values():
 
 
 def test_a_result_that_is_all_nan_is_not_said_to_ignore_an_argument():
-    assert verdict("softThreshold", SOFT.format("np.log(-abs(beta) - gamma)")).mistakes == []
+    assert verdict("softThreshold", SOFT.format("np.log(-abs(beta) - gamma)")).mistakes == ["not finite"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    ("gamma", "length", "mistakes"),
+    [
+        ("gamma / 2", "column @ column", ["γ halved"]),
+        ("gamma * 2", "column @ column", ["γ doubled"]),
+        ("gamma / 3", "column @ column", []),
+        ("gamma", "len(t)", ["n for a column's squared length"]),
+    ],
+)
+def test_a_slip_is_named_in_a_descent_that_stops_early(gamma, length, mistakes, seed):
+    assert verdict("lassoWeights", STOPPING.format(gamma=gamma, length=length), seed).mistakes == mistakes

@@ -7,6 +7,7 @@ alone, of which one passes and one fails; or the student's own exception. With n
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +21,7 @@ from ..judge.rules import standardised
 from ..judge.verdict import Verdict
 from ..outcome import NO_RESULT, SQUARE, Wrong, numbers
 from . import experiments, relations
+from .symptoms import SYMPTOMS
 
 COMMON = [
     Mistake(
@@ -32,19 +34,11 @@ COMMON = [
         seen=SQUARE,
     ),
 ]
-SHAPES = [
-    Mistake(
-        "shapes do not fit a product",
-        "Print the shape of each factor on that line. Is a transpose missing, or are two factors in the wrong order?",
-        raises="mismatch in its core dimension|not aligned",
-    ),
-    Mistake(
-        "shapes do not broadcast",
-        "That line combines arrays entry by entry, and their shapes differ. Print them. Is a size or an axis wrong, or"
-        " is there a `*` where `@` belongs?",
-        raises="could not be broadcast together",
-    ),
-]
+# An answer that iterates stops short of its limit, by at most these shares of
+SHORT_OF_SIZE = 0.01  # the limit's largest entry
+SHORT_OF_GAP = 0.1  # the distance from that limit to the right value
+ITERATIVE_RULES = ("lasso_conditions",)
+Gives = Callable[[JudgedCase, Any], bool]  # whether the answer to a case is a mistake's value
 
 
 def diagnose(verdict: Verdict, ask: Ask) -> None:
@@ -52,7 +46,7 @@ def diagnose(verdict: Verdict, ask: Ask) -> None:
     if verdict.library or any(judged.outcome.stopped for judged in verdict.judged_cases):
         return
     diagnosis = Diagnosis(verdict.judged_cases, ask)
-    for find_hint in (diagnosis.hint_for, diagnosis.about_shapes):
+    for find_hint in (diagnosis.hint_for, diagnosis.symptom_of):
         for number, judged in enumerate(verdict.judged_cases):
             if judged.passed or judged.outcome.unanswered:
                 continue
@@ -74,20 +68,37 @@ class Diagnosis:
         """Return the hint with the most particular evidence for this failed case, or None."""
         own = [mistake for mistake in judged.case.mistakes if not _is_circumstantial(mistake)]
         return (
-            self._named(judged, [mistake for mistake in own if mistake.gives is not None])
+            self._by_value(judged)
             or experiments.global_data(judged, self.ask)
             or experiments.second_fit(judged, self.ask)
             or (self._fixed_size if judged.broke else None)
             or self._named(judged, [mistake for mistake in own if mistake.gives is None])
+            or self._by_limit(judged)
             or (None if judged.outcome.no_value else self._ignored_argument)
-            or self._named(judged, COMMON)
+            or (None if self._has_known_value else self._named(judged, COMMON))
             or (self._relation if judged.wrong and judged.wrong.compared else None)
             or self._named(judged, [mistake for mistake in judged.case.mistakes if _is_circumstantial(mistake)])
         )
 
-    def about_shapes(self, judged: JudgedCase) -> Hint | None:
-        """Return a hint that explains NumPy's complaint about shapes. It is for when no hint names the cause."""
-        return self._named(judged, SHAPES)
+    def symptom_of(self, judged: JudgedCase) -> Hint | None:
+        """Return a hint that explains the exception or the result's form. It is for when no hint names the cause."""
+        return None if judged.outcome.in_driver else self._named(judged, SYMPTOMS)
+
+    def _by_value(self, judged: JudgedCase) -> Hint | None:
+        return self._named(judged, [mistake for mistake in judged.case.mistakes if mistake.gives is not None])
+
+    def _by_limit(self, judged: JudgedCase) -> Hint | None:
+        """Return the mistake whose value an iterative answer was heading for when it stopped, or None."""
+        if judged.case.rule not in ITERATIVE_RULES or not (judged.wrong and judged.wrong.compared):
+            return None
+        got = judged.wrong.compared.got
+        limits = [mistake for mistake in judged.case.mistakes if _approaches(judged, mistake.gives)]
+        return self._named(judged, sorted(limits, key=lambda mistake: np.abs(got - mistake.gives).max()), _approaches)
+
+    @cached_property
+    def _has_known_value(self) -> bool:
+        """Return whether a mistake's value explains some failure. It then explains a strange shape elsewhere too."""
+        return any(self._by_value(judged) for judged in self.judged_cases if not judged.passed)
 
     @cached_property
     def _fixed_size(self) -> Hint | None:
@@ -103,16 +114,18 @@ class Diagnosis:
             [judged.wrong.compared for judged in self.judged_cases if judged.wrong and judged.wrong.compared]
         )
 
-    def _named(self, judged: JudgedCase, mistakes: list[Mistake]) -> Hint | None:
+    def _named(self, judged: JudgedCase, mistakes: list[Mistake], gives: Gives | None = None) -> Hint | None:
         for mistake in mistakes:
+            if not _states_evidence(mistake) or not self._fits(mistake, judged, gives or _gives):
+                continue
             used = re.search(mistake.uses, " ".join(judged.outcome.uses))
-            if used and _states_evidence(mistake) and self._fits(mistake, judged) and self._is_confirmed(mistake):
+            if used and self._is_confirmed(mistake):
                 if used.groups():
                     return Hint(mistake.name, mistake.hint.replace("{}", used[1]), quotes_answer=True)
                 return Hint(mistake.name, mistake.hint)
         return None
 
-    def _fits(self, mistake: Mistake, judged: JudgedCase) -> bool:
+    def _fits(self, mistake: Mistake, judged: JudgedCase, gives: Gives) -> bool:
         outcome = judged.outcome
         if mistake.seen and mistake.seen not in judged.seen:
             return False
@@ -125,18 +138,18 @@ class Diagnosis:
         if mistake.if_passed and not any(t.passed and t.case.title == mistake.if_passed for t in self.judged_cases):
             return False
         if mistake.gives is not None and not (
-            _gives(judged, mistake.gives) and self._gives_throughout(mistake, judged)
+            gives(judged, mistake.gives) and self._gives_throughout(mistake, judged, gives)
         ):
             return False
         return bool(re.search(mistake.says, str(judged.wrong)))
 
-    def _gives_throughout(self, mistake: Mistake, here: JudgedCase) -> bool:
+    def _gives_throughout(self, mistake: Mistake, here: JudgedCase, gives: Gives) -> bool:
         """Return whether the answer gives the mistake's value on every case that has one, for this entry of a dict."""
         for judged in self.judged_cases:
             if judged.case.call.item != here.case.call.item:
                 continue
             values = [m.gives for m in judged.case.mistakes if m.name == mistake.name and m.gives is not None]
-            if values and not judged.outcome.no_value and not any(_gives(judged, value) for value in values):
+            if values and not judged.outcome.no_value and not any(gives(judged, value) for value in values):
                 return False
         return True
 
@@ -168,6 +181,17 @@ def _gives(judged: JudgedCase, wrong: Any) -> bool:
     if isinstance(wrong, str):
         return isinstance(judged.outcome.value, str) and judged.outcome.value == wrong
     return _matches(judged.outcome.value, wrong, any_scale=judged.case.rule == "same_but_for_scale")
+
+
+def _approaches(judged: JudgedCase, limit: Any) -> bool:
+    """Return whether the answer is near a mistake's value, and far nearer to it than to the right one."""
+    if limit is None:
+        return False
+    compared = judged.wrong.compared if judged.wrong else None
+    if compared is None or compared.got.shape != np.shape(limit):
+        return _gives(judged, limit)
+    allowed = min(SHORT_OF_SIZE * np.abs(limit).max(), SHORT_OF_GAP * np.abs(compared.wanted - limit).max())
+    return bool(np.abs(compared.got - limit).max() <= allowed)
 
 
 def _matches(value: Any, wrong: Any, any_scale: bool = False) -> bool:

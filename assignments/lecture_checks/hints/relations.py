@@ -11,6 +11,7 @@ from ..judge.nearness import entries_near, near
 from ..outcome import Compared, show
 
 FEWEST_ENTRIES = 3  # with fewer, some factor or offset fits by chance
+FITTED = ("constant factor", "constant offset", "constant power")  # each takes a number from the result
 AXES = {1: ["entry"], 2: ["row", "column"]}
 
 
@@ -25,7 +26,7 @@ def shared_by(comparisons: list[Compared]) -> Hint | None:
         with np.errstate(all="ignore"):
             found = [relation(got, wanted) for got, wanted in pairs]
         if all(found):
-            if name in ("constant factor", "constant offset") and not _is_no_accident(pairs, found):
+            if name in FITTED and not _is_no_accident(pairs, found):
                 continue
             where = "Wherever it fails" if len(set(found)) == 1 else "Here, and likewise wherever it fails"
             return Hint(name, f"{where}, {what} {found[0]}.", quotes_answer=True)
@@ -57,7 +58,7 @@ def _scaled(got: np.ndarray, wanted: np.ndarray) -> str:
     if got.shape != wanted.shape or not wanted.any() or not got.any():
         return ""
     factor = np.sum(got * wanted) / np.sum(wanted * wanted)
-    return f"is {show(factor)} times the right one" if near(got, factor * wanted) else ""
+    return f"is {show(factor)} times the right one" if near(got / factor, wanted) else ""
 
 
 def _shifted(got: np.ndarray, wanted: np.ndarray) -> str:
@@ -67,6 +68,29 @@ def _shifted(got: np.ndarray, wanted: np.ndarray) -> str:
     if not near(got - offset, wanted) or near(got, wanted):
         return ""
     return f"is the right one {'plus' if offset > 0 else 'minus'} {show(abs(offset))} throughout"
+
+
+def _raised(got: np.ndarray, wanted: np.ndarray) -> str:
+    if got.shape != wanted.shape or not ((got > 0).all() and (wanted > 0).all()):
+        return ""
+    logs, right = np.log(got), np.log(wanted)
+    power = np.sum(logs * right) / np.sum(right * right)
+    return f"is the right one to the power {show(power)}" if near(logs / power, right) else ""
+
+
+def _unsigned(got: np.ndarray, wanted: np.ndarray) -> str:
+    return "has the right sizes, and some wrong signs" if near(np.abs(got), np.abs(wanted)) else ""
+
+
+def _not_added_up(got: np.ndarray, wanted: np.ndarray) -> str:
+    for axis in range(got.ndim):
+        if near(got.sum(axis), wanted):
+            return "holds the terms of the right one, which are not added up"
+    return ""
+
+
+def _flattened(got: np.ndarray, wanted: np.ndarray) -> str:
+    return "is the right one as a flat array" if wanted.ndim > 1 and near(got, wanted.ravel()) else ""
 
 
 def _one_line_wrong(got: np.ndarray, wanted: np.ndarray) -> str:
@@ -96,6 +120,10 @@ RELATIONS: dict[str, Callable[[np.ndarray, np.ndarray], str]] = {
     "reversed": _reversed,
     "constant factor": _scaled,
     "constant offset": _shifted,
+    "constant power": _raised,
     "one row or column wrong": _one_line_wrong,
     "one row or column too few or too many": _one_line_short_or_over,
+    "some signs wrong": _unsigned,
+    "sum missing": _not_added_up,
+    "flattened": _flattened,
 }

@@ -32,6 +32,7 @@ TERM_SLIPS = {  # by the factor that a term has gained
     -1: ("sign of one term", "has the opposite sign"),
     2: ("factor of 2 in one term", "is doubled"),
     0.5: ("factor of 2 in one term", "is halved"),
+    1.5: ("wrong factor in one term", "is half as large again"),
 }
 
 
@@ -229,7 +230,9 @@ def ridge_error(x: np.ndarray, A: np.ndarray, b: np.ndarray, lam: Any) -> Any:
 
 
 NO_INVERSE = "inverse missing", "You multiply by the equations' matrix. How do you solve for x?"
+ONE_OF_TWO = "half of a term missing", "x appears twice in xᵀAx, and you differentiate one of the two."
 IGNORED_W = "W ignored", "That is the answer for W = I."
+NO_CHAIN = "chain rule missing", "Your gradient has an entry for each row of A. How does Ax − b change with x?"
 DIAGONAL_W = "W taken as diagonal", "W is symmetric, but it need not be diagonal."
 
 
@@ -241,6 +244,7 @@ def weightedDerivatives(rng: Generator) -> list[Case]:
         slips = term_slips("gradient", {"the Ax in Ax − b": A.T @ W @ A @ x, "b": -A.T @ W @ b})
         for name, V in [(IGNORED_W, np.eye(n)), (DIAGONAL_W, np.diag(np.diag(W)))]:
             slips += [Mistake(*name, gives=[A.T @ V @ (A @ x - b), None]), Mistake(*name, gives=[None, A.T @ V @ A])]
+        slips += [Mistake(*NO_CHAIN, gives=[V @ (A @ x - b), None]) for V in (W, np.eye(n))]
         if n == d:
             slips += [
                 Mistake(*TRANSPOSE, gives=[A @ W @ (A @ x - b), None]),
@@ -289,6 +293,7 @@ def quadraticMinimizer(rng: Generator) -> list[Case]:
             ),
             *(Mistake(*HALF, gives=right * k) for k in (2, 0.5)),
             *(Mistake(SYMMETRIC[0], lopsided, gives=np.linalg.solve(M, -b)) for M in (A, A.T)),
+            *(Mistake(*ONE_OF_TWO, gives=np.linalg.solve(M / 2, -b)) for M in (A, A.T)),
             Mistake(*NO_INVERSE, gives=-(A + A.T) @ b / 2),
             Mistake(*NO_INVERSE, gives=-2 * (A + A.T) @ b),
         ]

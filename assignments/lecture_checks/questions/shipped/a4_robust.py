@@ -7,16 +7,23 @@ import numpy as np
 from scipy.optimize import linprog
 
 from lecture_checks.questions.kit import NEARLY_LEAST, ONE_SIDE, Case, Generator, Mistake, question
-from lecture_lib import least_absolute, least_squares, minimax, with_bias
+from lecture_lib import data, least_absolute, least_squares, minimax, with_bias
 
 from .linear import LinearProblem, linear_cases, mismatch
 
 SEE = "Robust and brittle regression"
-ROWS = 500  # as in the notebook. A wrong program with so many slacks is too slow to solve for a hint
+ROWS = 500  # in each of the notebook's data files
+MOST_SLACKS = 100  # a wrong program with more is too slow to solve for a hint
 SLACKS = "slacks returned as weights", "Which entries of `result.x` are the weights, and which are the slacks?"
 BOUNDS = "default non-negative bounds", "What bounds does linprog assume when you give none?"
 BIAS_BOUND = "bias held at or above 0", "That is the best fit whose bias is not negative. Which variables are free?"
-COST = "a cost on the weights", "That fit minimises the error plus the sum of the weights. What should each cost in c?"
+COST = "a cost on the weights", "That fit minimises the error plus some of the weights. What should each cost in c?"
+# A cost on one weight and a slack with none often give the same fit, so one hint serves both.
+STRAY_COST = (
+    "a wrong entry in c",
+    "That is the fit of a program with a wrong cost. Count the entries of c: which are the weights', and which the"
+    " slacks'?",
+)
 OBSERVED = [
     Mistake(
         "one side of the absolute value only",
@@ -41,18 +48,31 @@ OBSERVED = [
 ]
 
 
+def data_files() -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """Return the inputs and targets of each file that the notebook loads."""
+    split = data.outlier_data(ROWS, seed=1)
+    return {"train.csv": split[:2], "test.csv": split[2:]}
+
+
 def wrong_programs(problem: LinearProblem, norm: str) -> list[Mistake]:
     """Return the mistakes of solving the program with a wrong cost or wrong bounds."""
     Phi = with_bias(problem.X)
     n, m = Phi.shape
     S = np.eye(n) if norm == "total" else np.ones((n, 1))
     A, b = np.block([[Phi, -S], [-Phi, -S]]), np.r_[problem.y, -problem.y]
+    right = np.r_[np.zeros(m), np.ones(S.shape[1])]
+    entries = np.arange(len(right))
+    programs = [(COST, np.ones(len(right)), 0), (BOUNDS, right, m), (BIAS_BOUND, right, 1)]
+    # The weight at either end, whether the bias comes first or last.
+    programs += [(STRAY_COST, right + (entries == j), 0) for j in sorted({0, 1, m - 1})]
+    if norm == "total":
+        programs += [(STRAY_COST, right - (entries == j), 0) for j in (m, m + n - 1)]
     mistakes = []
-    for slip, cost, bounded in [(COST, 1, 0), (BOUNDS, 0, m), (BIAS_BOUND, 0, 1)]:
+    for slip, costs, bounded in programs:
         w = problem.w
-        if cost or (w[:bounded] < 0).any():
+        if not bounded or (w[:bounded] < 0).any():
             bounds = [(0, None)] * bounded + [(None, None)] * (A.shape[1] - bounded)
-            w = linprog(np.r_[np.full(m, cost), np.ones(S.shape[1])], A, b, bounds=bounds).x
+            w = linprog(costs, A, b, bounds=bounds).x
         if w is not None:
             mistakes.append(Mistake(*slip, gives=problem.predictions(w[:m])))
     return mistakes
@@ -98,7 +118,7 @@ def program_cases(rng: Generator, solve: Callable[..., np.ndarray], norm: str, r
             *slacks_as_weights(problem, slacks),
             *OBSERVED,
         ]
-        if len(slacks) < ROWS:
+        if len(slacks) <= MOST_SLACKS:
             mistakes += wrong_programs(problem, norm)
         key = {
             "X": problem.X,

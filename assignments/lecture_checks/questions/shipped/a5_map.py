@@ -21,13 +21,20 @@ from lecture_checks.questions.kit import (
     expect,
     question,
 )
-from lecture_lib import ridge, with_bias
+from lecture_lib import data, ridge, with_bias
 
-from .linear import XOR, LinearProblem, linear_cases, prediction_slips
+from .linear import LinearProblem, linear_cases, prediction_slips
 from .penalties import penalty_slips
 
 SEE = "Likelihoods, priors and MAP"
+ROWS, VALIDATION_ROWS = 105, 100  # in the notebook's data files
 GAUSSIAN = "Gaussian likelihood", "Squared errors come from Gaussian noise. Take the logarithm of this density."
+
+
+def data_files() -> dict[str, tuple[np.ndarray, np.ndarray, str]]:
+    """Return the inputs, targets and number format of each file that the notebook loads."""
+    X, y, Xval, yval = data.prime_data(ROWS, VALIDATION_ROWS, seed=4)
+    return {"train.csv": (X, y, "%.3f"), "validation.csv": (Xval, yval, "%.3f")}
 
 
 def system_slips(Phi: np.ndarray, y: np.ndarray, lams: np.ndarray, result: Callable[..., Any]) -> list[Mistake]:
@@ -67,7 +74,7 @@ def leastSquaresReg(rng: Generator) -> list[Case]:
         accepted = [predict(all_weights, lam), predict(all_but_bias, lam)]
         return expect(problem.title, problem.call, *accepted, mistakes=mistakes)
 
-    return linear_cases(rng, ridge, case, notebook_rows=105, settings=lambda: [rng.uniform(5, 9)])
+    return linear_cases(rng, ridge, case, notebook_rows=ROWS, settings=lambda: [rng.uniform(5, 9)])
 
 
 @question(see=SEE)
@@ -110,6 +117,7 @@ def objective_case(
         Mistake(
             "L1 prior", "A Gaussian prior gives squared weights.", gives=fit + lam / 2 * np.abs(points).sum(axis=1)
         ),
+        Mistake("norm cubed", "A Gaussian prior gives the squared norm.", gives=fit + lam / 2 * squares**1.5),
         Mistake("norm not squared", "A Gaussian prior gives the squared norm.", gives=fit + lam / 2 * squares**0.5),
         Mistake(*GAUSSIAN, gives=(R**2).sum(axis=1) + prior),
         *(Mistake(*name, gives=other(R).sum(axis=1) + prior) for name, other in wrong.items()),
@@ -149,7 +157,6 @@ def objective_case(
             seen=NOT_FINITE,
             uses=r"\blog(?:1p)?\b",
         ),
-        XOR,
         Mistake("not one number", "An objective is one number. Is each of its terms added up?", seen=WRONG_SHAPE),
     ]
     title = f"{n} rows, {d} features" + "".join(f", ν = {nu:.2g}" for nu in extra)
@@ -196,6 +203,9 @@ def studentObjective(rng: Generator) -> list[Case]:
             ("exponent miscopied", power): lambda r: nu / 2 * np.log1p(r**2 / nu),
             ("ν missing inside", "The squared error is divided by ν."): lambda r: (nu + 1) / 2 * np.log1p(r**2),
             ("ν misplaced inside", "The squared error is divided by ν."): lambda r: (nu + 1) / 2 * np.log1p(r**2 * nu),
+            ("fraction upside down", "The squared error is divided by ν."): lambda r: (
+                (nu + 1) / 2 * np.log1p(nu / r**2)
+            ),
             ("1 missing inside", "Compare what is inside your logarithm with the density."): lambda r: (
                 (nu + 1) / 2 * np.log(r**2 / nu)
             ),

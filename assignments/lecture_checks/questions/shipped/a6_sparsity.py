@@ -153,13 +153,14 @@ def pseudoInverse(rng: Generator) -> list[Case]:
             )
             mistakes.append(Mistake(f"works for {shape} matrices only", text, passes=plain(A.T), fails=plain(A)))
         factors = "Print each factor's shape. `svd` returns U, s and Vᵀ, and their shapes depend on `full_matrices`."
-        mistakes.append(
+        mistakes.insert(  # before the experiments, which a wrong shape passes wherever two sizes happen to agree
+            0,
             Mistake(
                 "factors of the wrong shape",
                 factors,
                 raises="mismatch in its core dimension|not aligned|could not be broadcast|boolean index did not match",
                 uses="svd",
-            )
+            ),
         )
         return Case(title, Call([A]), "penrose", {"A": A}, mistakes)
 
@@ -209,18 +210,25 @@ def projection_case(rng: Generator, title: str, d: int, inside: bool, equality: 
             ),
             Mistake("λ left out of the step", "Your λ is right, but x is c + a.", gives=[c + a, lam]),
             Mistake("divided by a", "Your λ is right, but your step is λ/a, entry by entry.", gives=[c + lam / a, lam]),
+            Mistake("λ added to a", "Your λ is right, but your step is λ + a.", gives=[c + lam + a, lam]),
             Mistake("step along c", "Your λ is right, but your step is along c.", gives=[c + lam * c, lam]),
             *(Mistake(*entrywise, gives=[None, wrong]) for wrong in ((b - a * c) / (a @ a), (b - a @ c) / a**2)),
         ]
     else:
         enforced = "You move c to the plane, though it meets the constraint already. What does λg = 0 say?"
         mistakes.append(Mistake("inactive constraint enforced", enforced, gives=[c + on_plane * a, None]))
-    added = f"Your λ has b and aᵀc with the same sign. {substitute}"
-    summed = (b + a @ c) / (a @ a)
-    if equality:
-        mistakes += [Mistake("sign of one term", added, gives=[None, wrong]) for wrong in (summed, -summed)]
-    elif summed > 0:
-        mistakes.append(Mistake("sign of one term", added, gives=[None, summed]))
+    added = "sign of one term", f"Your λ has b and aᵀc with the same sign. {substitute}"
+    divisor = "wrong denominator", f"Your λ has the right numerator. What is it divided by? {substitute}"
+    numerator = "wrong numerator", f"Your λ has the right denominator. What does the constraint lack at c? {substitute}"
+    multipliers = [
+        *((added, sign * (b + a @ c) / (a @ a)) for sign in (1, -1)),
+        (("fraction upside down", f"Your λ is the reciprocal of the right one. {substitute}"), 1 / on_plane),
+        *((divisor, (b - a @ c) / wrong) for wrong in (a @ c, c @ c, a.sum(), np.sum(a**3), np.mean(a**2))),
+        *((numerator, wrong / (a @ a)) for wrong in (b, b - c @ c, b - a @ a)),
+    ]
+    for slip, wrong in multipliers:
+        if equality or (wrong > 0 and lam > 0):  # otherwise the answer's own test of the constraint decides
+            mistakes.append(Mistake(*slip, gives=[None, wrong]))
     key = {"names": ["point", "multiplier"], "wanted": [c + lam * a, np.array(lam, float)], "tolerance": 1e-5}
     return Case(title, Call([c, a, b], idle=[1, 2] if lam == 0 else []), "pair", key, mistakes)
 
@@ -276,7 +284,10 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
             made.mistakes.append(Mistake(*free, gives=[least_squares(Phi, t), None]))
             if eta**2 < np.sum(least_squares(Phi, t) ** 2):
                 made.mistakes.append(Mistake(*norm, gives=[ridge_budget(Phi, t, eta**2)[0], None]))
-        made.mistakes.append(Mistake("pair swapped", "Return the weights first.", gives=[None, w]))
+            mean = "budget on the mean", "The mean of your squared weights is η. What is the budget on?"
+            if len(w) * eta < np.sum(least_squares(Phi, t) ** 2):
+                made.mistakes.append(Mistake(*mean, gives=[ridge_budget(Phi, t, len(w) * eta)[0], None]))
+            made.mistakes.append(Mistake("pair swapped", "Return the weights first.", gives=[None, w]))
         if suspect:
             ordinary = plain(Phi, t, float(np.sum(ridge(Phi, t, ORDINARY_PENALTY) ** 2)))
             name, text = suspect
@@ -340,6 +351,12 @@ def threshold_slips(beta: np.ndarray, gamma: float, n: int) -> list[Mistake]:
         ),
         ("shrunk past zero", "Your small entries change sign. Where should shrinking stop?", sign * excess),
         ("minimum for maximum", "The large entries vanish and the small ones stay.", sign * np.minimum(excess, 0)),
+        ("difference reversed", "Your sizes are γ − |β|. Which is taken from which?", sign * np.maximum(-excess, 0)),
+        (
+            "squared for its size",
+            "Your sizes are β² − γ. What does the penalty measure?",
+            sign * np.maximum(beta**2 - gamma, 0),
+        ),
         ("γ added", "Your entries move away from zero by γ.", beta + gamma * sign),
         ("γ multiplied", "Your entries are γβ. Does the penalty scale a weight, or shift it?", beta * gamma),
         (
@@ -371,13 +388,14 @@ def softThreshold(rng: Generator) -> list[Case]:
             return expect(title, Call([beta[chosen], gamma]), soft_threshold(beta[chosen], gamma))
 
         mistakes = threshold_slips(beta, gamma, m)
-        for region, inside in [
-            ("above γ", beta > gamma),
-            ("below −γ", beta < -gamma),
-            ("within ±γ", abs(beta) < gamma),
-        ]:
+        regions = {"above γ": beta > gamma, "below −γ": beta < -gamma, "within ±γ": abs(beta) < gamma}
+        for region, inside in regions.items():
             hint = f"It is wrong for β {region}, and right for the rest. Work through that case again."
             mistakes.append(Mistake(f"wrong for β {region}", hint, passes=only(~inside), fails=only(inside)))
+        for region in ("above γ", "below −γ"):  # any answer that gives 0 is right within ±γ
+            hint = f"It is right for β {region}, and not for the rest. Work through the other two cases again."
+            inside = regions[region]
+            mistakes.append(Mistake(f"right only for β {region}", hint, passes=only(inside), fails=only(~inside)))
         return expect(title, Call([beta, gamma]), soft_threshold(beta, gamma), mistakes=mistakes)
 
     return [case("8 values, a large γ", 8, 2.5), case("13 values, a small γ", 13, 0.3)]
@@ -442,12 +460,22 @@ def lassoWeights(rng: Generator) -> list[Case]:
             "It is right for perpendicular columns, and not for slanted ones of the same lengths. Does each update"
             " see the residual that the one before left? Do you sweep until little changes?"
         )
+        by_rows = (
+            "It is right for columns whose squared length is n, the number of rows, and not for others."
+            " What do you divide each update by?"
+        )
         Q = np.linalg.qr(Phi)[0]
         orthonormal, perpendicular = plain(Q, t, gamma / n**0.5), plain(Q * squares**0.5, t, gamma / n**0.5)
         made.mistakes += [
             Mistake("threshold not scaled", unscaled, gives=lasso(Phi, t, gamma * squares)),
             *penalty_slips(lambda gamma: lasso(Phi, t, gamma), gamma, n, "γ"),
             Mistake("works for columns of unit length only", lengths, passes=orthonormal, fails=perpendicular),
+            Mistake(
+                "n for a column's squared length",
+                by_rows,
+                passes=plain(Q * n**0.5, t, gamma),
+                fails=plain(Q * squares**0.5, t, gamma),
+            ),
             Mistake(
                 "works for perpendicular columns only",
                 angles,

@@ -1,0 +1,115 @@
+"""What an exception or a misshapen result means, whatever the question. It is said when no hint names the cause."""
+
+from ..cases import Mistake
+from ..outcome import NOT_FINITE, WRONG_SHAPE
+
+EXCEPTIONS = [
+    Mistake(
+        "shapes do not fit a product",
+        "Print the shape of each factor on that line. Is a transpose missing, or are two factors in the wrong order?",
+        raises="mismatch in its core dimension|not aligned",
+    ),
+    Mistake(
+        "shapes do not broadcast",
+        "That line combines arrays entry by entry, and their shapes differ. Print them. Is a size or an axis wrong, or"
+        " is there a `*` where `@` belongs?",
+        raises="could not be broadcast together",
+    ),
+    Mistake(
+        "shapes do not fit an assignment",
+        "The part of the array that you assign to has another shape than the value. Print both.",
+        raises="could not broadcast input array",
+    ),
+    Mistake(
+        "shapes do not stack",
+        "The pieces that you join do not line up. Print the shape of each. Is one transposed, or a bare number?",
+        raises="all the input array dimensions|all the input arrays must have same number of dimensions",
+    ),
+    Mistake(
+        "a number where an array belongs",
+        "A product or a solver on that line got a single number. Print the shape of each operand.",
+        raises=r"does not have enough dimensions \(has 0",
+    ),
+    Mistake(
+        "a vector where a matrix belongs",
+        "That function takes a matrix first, and got a flat array. Print the shape of each argument, in order.",
+        raises="LinAlgError: 1-dimensional array given",
+    ),
+    Mistake(
+        "matrix not square",
+        "That function needs a square matrix. Print the shape of yours. Is a factor or a transpose missing?",
+        raises="Last 2 dimensions of the array must be square",
+    ),
+    Mistake(
+        "sides of different lengths",
+        "The matrix and the right side need the same number of rows. Print both shapes.",
+        raises="LinAlgError: Incompatible dimensions",
+    ),
+    Mistake(
+        "an array where an integer belongs",
+        "A size or an index on that line is a whole array. Do you mean its length?",
+        raises="only integer scalar arrays can be converted",
+    ),
+    Mistake(
+        "a tuple where an integer belongs",
+        "That line needs one integer, and got a tuple, such as a whole `.shape`. Which entry do you mean?",
+        raises="'tuple' object cannot be interpreted as an integer",
+    ),
+    Mistake(
+        "no such axis",
+        "`.shape` has one entry for each axis, counted from 0. Print it.",
+        raises="tuple index out of range",
+        at=r"\.shape\[",
+    ),
+    Mistake(
+        "a number used as an array",
+        "That line takes the length or an entry of a single number. Is it the variable that you meant?",
+        raises=r"'(int|float|numpy\.float64)' (object is not (subscriptable|iterable)|has no len)"
+        "|array is 0-dimensional|invalid index to scalar",
+    ),
+    Mistake(
+        "an array where one number belongs",
+        "A condition needs one truth value, and got an array of them. Print the shapes of what is compared.",
+        raises="truth value of an array with more than one element",
+    ),
+    Mistake(
+        "the program's parts differ in size",
+        "`c` has one entry for each variable. A constraint matrix has one column for each variable, and one row for"
+        " each entry of its right side. Print their shapes.",
+        raises=r"Invalid input for linprog: (A_\w+|b_\w+|c) must",
+    ),
+    Mistake("^ for **", "In Python `^` is exclusive or. A power is `**`.", raises=r"bitwise_xor|for \^"),
+]
+RESULTS = [
+    Mistake(
+        "all of lstsq's result used",
+        "`lstsq` returns four things. Which of the four is the solution?",
+        says="ragged list|inhomogeneous shape",
+        uses=r"\blstsq\b",
+    ),
+    Mistake(
+        "shape transposed",
+        "Your result has a row for each column that is wanted, and a column for each row. Which axis is which?",
+        seen=WRONG_SHAPE,
+        says=r"shape \((\d+), (\d+)\), where an array of shape \(\2, \1\)",
+    ),
+    Mistake(
+        "wrong number of columns",
+        "The number of rows is right. Follow the other axis through your code: where does its length come from?",
+        seen=WRONG_SHAPE,
+        says=r"shape \((\d+), \d+\), where an array of shape \(\1, \d+\)",
+    ),
+    Mistake(
+        "several numbers where one belongs",
+        "You give a row of numbers for each one that is wanted. Is a sum missing, or is there a `*` where `@` belongs?",
+        seen=WRONG_SHAPE,
+        says=r"shape \((\d+), \d+\), where an array of shape \(\1,\)",
+    ),
+    Mistake(
+        "not finite",
+        "Find the first value in your code that is not finite. The usual causes are a division by zero, the logarithm,"
+        " root or fractional power of a negative number, and a loop whose values keep growing.",
+        seen=NOT_FINITE,
+    ),
+]
+SYMPTOMS = EXCEPTIONS + RESULTS

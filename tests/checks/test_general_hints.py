@@ -1,0 +1,69 @@
+"""The hints that any question gets, from its result's relation to the right one and from its exception."""
+
+import linecache
+
+import numpy as np
+import pytest
+
+from lecture_checks.cases import Call, Check
+from lecture_checks.hints.relations import shared_by
+from lecture_checks.outcome import Compared, show_pair
+from lecture_checks.questions.kit import expect
+from lecture_checks.student.check import run
+
+from .test_corpus import graded, namespace_with
+
+
+def relation(got, wanted):
+    hint = shared_by([Compared(got, wanted)])
+    return hint and hint.name
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_relation_is_named_only_where_it_holds(seed):
+    wanted, other = np.random.default_rng(seed).uniform(0.1, 2, (2, 5, 3))
+    assert relation(wanted**0.7, wanted) == "constant power"
+    assert relation(wanted.ravel(), wanted) == "flattened"
+    assert relation(wanted, wanted.sum(axis=1)) == "sum missing"
+    assert relation(np.where(np.eye(5, 3), -wanted, wanted), wanted) == "some signs wrong"
+    assert relation(other, wanted) is None
+    assert relation(other * 1e-15, wanted) is None
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        ("np.linalg.solve(A.T @ b, A.T @ A)", "a vector where a matrix belongs"),
+        ("np.linalg.solve(A, b)", "matrix not square"),
+        ("np.linalg.lstsq(A.T, b)[0]", "sides of different lengths"),
+        ("np.linalg.lstsq(A, b)", "all of lstsq's result used"),
+        ("A @ (b @ b)", "a number where an array belongs"),
+        ("np.eye(b)", "an array where an integer belongs"),
+        ("np.eye(A.shape)", "a tuple where an integer belongs"),
+        ("A.shape[2]", "no such axis"),
+        ("len(b @ b)", "a number used as an array"),
+        ("np.c_[A.T, b]", "shapes do not stack"),
+        ("max(b, 0)", "an array where one number belongs"),
+        ("A.T @ b ^ 2", "^ for **"),
+        ("A.T @ b / 0", "not finite"),
+        ("A.T * b", "several numbers where one belongs"),
+    ],
+)
+def test_a_symptom_is_explained(body, mistake):
+    rng = np.random.default_rng(0)
+    A, b = rng.normal(size=(5, 3)), rng.normal(size=5)
+    code, namespace = f"def f(A, b):\n    return {body}\n", {"np": np}
+    linecache.cache["symptom"] = (len(code), None, code.splitlines(keepends=True), "symptom")
+    exec(compile(code, "symptom", "exec"), namespace)
+    check = Check("f", [expect("5×3", Call([A, b]), np.linalg.pinv(A) @ b)])
+    assert run(check, namespace).mistakes == [mistake]
+
+
+def test_a_swapped_pair_is_not_also_blamed_on_broadcasting():
+    namespace = namespace_with("a1_quadratics", "def linearDerivatives(x, a, alpha): return 0 * np.outer(x, x), a")
+    assert run(graded("a1_quadratics", "0")["linearDerivatives"], namespace).mistakes == ["pair swapped"]
+
+
+def test_close_numbers_are_shown_with_enough_digits_to_see_the_gap():
+    assert show_pair(34.1123, 34.1012) == ("34.1123", "34.1012")
+    assert show_pair(61.8123, 24.1012) == ("61.81", "24.1")
