@@ -13,8 +13,8 @@ import click
 
 from .. import CourseError, some
 from ..intake.saved_marks import SavedMark, merge_marks, read_marks_file
+from ..marks.load import Classwork
 from ..marks.marker_shares import divide, workload
-from ..marks.workload import Classwork
 from ..pages import wording
 from ..pages.marking.page import shared_page
 from ..pages.marking.queue import markable, questions_to_mark
