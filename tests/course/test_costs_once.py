@@ -118,3 +118,41 @@ for name in ("polyBasis", "polybasis", "leastSquaresBias"):
 def test_the_last_cell_says_so_too(released, tmp_path):
     said = at_home(released, tmp_path, f"{OFF_BY_ONE}{FIT.format('pass', '')}\nlecture_checks.summary({A2!r})")
     assert said.count("Mend polyBasis first") == 1
+
+
+A3 = "a3_validation"
+CHOOSES = "def chooseSigma(X, y, sigmas):\n    return min(sigmas, key=lambda sigma: crossValidate(X, y, sigma, 1e-6))"
+NO_FOLDS = "def crossValidate(X, y, sigma, lam):\n    return meanSquaredError(leastSquaresRBF(X, y, sigma, lam), X, y)"
+CALLS_BACK = "def crossValidate(X, y, sigma, lam):\n    return fitBestRBF(X, y, [sigma], lam).sigma"
+
+
+@confined
+def test_it_costs_once_when_the_wrong_answer_stands_lower(course):
+    work = {
+        "wrong": {"crossValidate": NO_FOLDS},
+        "right": {},
+        "blank": {"crossValidate": "def crossValidate(X, y, sigma, lam):\n    raise NotImplementedError"},
+        "circle": {"crossValidate": CALLS_BACK},
+    }
+    for student, changes in work.items():
+        hand_in(course, student, notebook(course, A3, chooseSigma=CHOOSES, **changes), A3)
+    grade(course, A3)
+    scores = auto_scores(course, A3)
+    for student in work:
+        assert scores[student]["chooseSigma_check"] == 8, student
+        assert scores[student]["fitBestRBF_check"] == scores["right"]["fitBestRBF_check"] > 0
+        assert (scores[student]["crossValidate_check"] > 0) == (student == "right")
+    assert "master's" not in repairs(course, "right", A3)
+
+
+@confined
+def test_handing_back_another_answers_result_earns_nothing_from_the_masters(course):
+    line = "def leastSquaresBias(X, y):\n    model = leastSquaresBasis(X[:, 0], y, 1)\n    return Flat(model)"
+    line += "\ndef Flat(model):\n    return lambda new: getattr(model, 'predict', model)(new[:, 0])"
+    work = {"blank": FIT.format("raise NotImplementedError", ""), "wrong": FIT.format("pass", "-")}
+    for student, answer in work.items():
+        hand_in(course, student, notebook(course, leastSquaresBias=line, leastSquaresBasis=answer))
+    grade(course)
+    assert not any(auto_scores(course)[student]["leastSquaresBias_check"] for student in work)
+    causes = {student: [doubt["failure"]["cause"] for doubt in result(course, student)["doubts"]] for student in work}
+    assert causes == {"blank": [], "wrong": ["passes_on"]}

@@ -11,7 +11,7 @@ MASTERS = [
 def test_only_the_named_answer_changes_and_each_side_keeps_its_helpers():
     own = {"dist": "mine", "first": "mine", "later": "mine", "scale": 5}
     notebook = own | {"assign": None, "given": None}
-    exec(injection_code(["assign"], MASTERS), notebook)
+    exec(injection_code(["assign"], MASTERS, "checked"), notebook)
     notebook["given"] = lambda value: value + 1  # as a check's stand-in is put in place
     assert notebook["assign"](-3) == 31
     assert {name: notebook[name] for name in own} == own

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import os
 import sys
@@ -35,9 +34,9 @@ def check(assignment: str, name: str, points: float) -> float | None:
         remedy = f"Run `lecture try {assignment}` in the course folder, and grade again."
         print(f"The questions cannot be loaded: {error}. {remedy}", file=sys.__stderr__, flush=True)
         return math.inf
-    wanted, earlier = checks[name], itertools.takewhile(lambda other: other.name != name, checks.values())
+    wanted = checks[name]
     _checked.add(assignment)
-    verdict = run(wanted, sys._getframe(1).f_globals, earlier)
+    verdict = run(wanted, sys._getframe(1).f_globals, checks.values())
     report = verdict.report(points)
     if verdict.answered and not verdict.library and verdict.share < 1 and not being_graded():
         report += f'\n  To debug it in a cell: args = lecture_checks.failing_input("{name}")'
@@ -59,17 +58,19 @@ def asking(wanted: Check, namespace: dict[str, Any]) -> Ask:
     return lambda call: Outcome.from_plain(attempt(namespace, **wanted.request(call)))
 
 
-def run(wanted: Check, namespace: dict[str, Any], earlier: Iterable[Check] = ()) -> Verdict:
-    """Judge the answer, and add hints. ``earlier`` are the checks of the answers above it, which it may call."""
+def run(wanted: Check, namespace: dict[str, Any], others: Iterable[Check] = ()) -> Verdict:
+    """Judge the answer, and add hints. ``others`` are the checks of the answers that it may call."""
     ask = asking(wanted, namespace)
     verdict = judge(wanted, [ask(case.call) for case in wanted.cases])
     verdict.shows_printed = not being_graded()
     if verdict.share < 1:
-        to_mend = [other.name for other in earlier if other.name in verdict.uses and _fails(other, namespace)]
-        if to_mend:
-            verdict.notes.append(f"Mend {to_mend[0]} first: this answer calls it, and it fails its own check.")
-        else:
+        to_mend = _first_to_mend(verdict, others, namespace)
+        if not to_mend:
             diagnose(verdict, ask)
+        elif to_mend in namespace:
+            verdict.notes.append(f"Mend {to_mend} first: this answer calls it, and it fails its own check.")
+        else:
+            verdict.notes.append(f"Run the cell that defines {to_mend} first: this answer calls it.")
     slowest = max(judged.outcome.seconds for judged in verdict.judged_cases)
     if wanted.seconds and slowest > NEAR_THE_LIMIT * wanted.seconds:
         verdict.warnings.append(
@@ -79,9 +80,19 @@ def run(wanted: Check, namespace: dict[str, Any], earlier: Iterable[Check] = ())
     return verdict
 
 
-def _fails(wanted: Check, namespace: dict[str, Any]) -> bool:
-    ask = asking(wanted, namespace)
-    return judge(wanted, [ask(case.call) for case in wanted.cases]).share < 1
+def _first_to_mend(verdict: Verdict, others: Iterable[Check], namespace: dict[str, Any]) -> str:
+    """Return the failing answer at the end of this one's chain of calls, or "" if there is none.
+
+    One that calls this answer in turn is passed over, or each would send the student to the other.
+    """
+    name, failing = verdict.check.name, {}
+    for other in others:
+        if other.name != name and other.name in verdict.uses:
+            ask = asking(other, namespace)
+            theirs = judge(other, [ask(case.call) for case in other.cases])
+            if theirs.share < 1 and name not in theirs.uses:
+                failing[other.name] = theirs.uses - {other.name}
+    return min(failing, key=lambda called: len(failing[called] & failing.keys()), default="")
 
 
 def check_called(name: str) -> Check:

@@ -23,8 +23,8 @@ def summary(assignment: str) -> None:
     namespace = sys._getframe(1).f_globals
     unanswered = []
     checks = list(checks_for(assignment).values())
-    for position, wanted in enumerate(checks):
-        name, verdict = wanted.name, run(wanted, namespace, checks[:position])
+    for wanted in checks:
+        name, verdict = wanted.name, run(wanted, namespace, checks)
         if not verdict.answered:
             unanswered.append(name)
             print(f"– {name}: unanswered")

@@ -14,7 +14,7 @@ from ...sandbox.host.stops import Stopped
 from ..display import notes
 from ..facts import Cause, Kind, Repair
 from ..submission.rebuild import Step
-from .inject_solution import injection_code
+from .inject_solution import RESTORING_CODE, injection_code
 from .run_checks import CheckRunner, call_answer
 
 
@@ -22,13 +22,19 @@ class FollowThrough:
     """This retries one failed check, with the master's solutions in place of the wrong answers that it calls."""
 
     def __init__(self, checker: CheckRunner, test: str) -> None:
-        self.test, self.repairs = test, checker.rebuilt.repairs
+        self.repairs = checker.rebuilt.repairs
         self.tried, self.check = checker.tried[test], checker.wanted[test].graded
-        wrong = checker.wrong_dependencies(test)
+        wrong = checker.wrong_dependencies(test, self.tried.verdict)
         self.names = [wanted.graded.name for wanted in wrong]
         solutions = [wanted.solution for wanted in checker.wanted.values()]
         needed = solutions[: solutions.index(wrong[-1].solution) + 1]  # one may use a helper from any before it
-        self.source = injection_code(self.names, list(dict.fromkeys(needed)))
+        self.source = injection_code(self.names, list(dict.fromkeys(needed)), self.check.name)
+        self.passes_on = any(checker.may_do_the_work(other, test) for other in wrong)
+        # An answer further down that this one calls, and that is not lent, must be defined before the retry.
+        tests = list(checker.wanted)
+        called = self.tried.verdict.uses.difference(self.names)
+        later = [label for label in tests[tests.index(test) :] if checker.wanted[label].graded.name in called]
+        self.retry_at = later[-1] if later else test
         self.at_the_end: list[Verdict] = []
         self.afresh: list[Verdict] = []
 
@@ -38,8 +44,9 @@ class FollowThrough:
 
     def try_at_the_end(self, session: Session) -> None:
         """Retries the check in the kernel that has just run the notebook, which is quick and usually enough."""
-        self._inject_solutions(session)
+        _run(session, self.source)
         self.at_the_end.append(self._verdict(session))
+        _run(session, RESTORING_CODE)  # or the next retry could judge the master's own solution
 
     def try_in_fresh_kernel(self, session: Session, replay: Iterator[Step]) -> None:
         """Retries the check in a fresh kernel, where no later cell has run and no alias holds the wrong version.
@@ -49,9 +56,9 @@ class FollowThrough:
         with suppress(Stopped):
             for step in replay:
                 if step.cell.names.intersection(self.names):
-                    self._inject_solutions(session)
-                if step.cell.label == self.test:
-                    self._inject_solutions(session)
+                    _run(session, self.source)
+                if step.cell.label == self.retry_at:
+                    _run(session, self.source)
                     self.afresh.append(self._verdict(session))
                     return
 
@@ -63,7 +70,9 @@ class FollowThrough:
         names = " and ".join(called or self.names)
         if best.share < 1 and (not self.afresh or _breaks_only_with_masters(own, best)):
             self.tried.doubt = Cause.UNLIKE_MASTERS
-        if best.share > own.share:
+        if best.share > own.share and self.passes_on:
+            self.tried.doubt = Cause.PASSES_ON
+        elif best.share > own.share:
             best.notes.append(notes.WITH_MASTERS.format(names=names))
             self.tried.verdict = best
             self.repairs.append(Repair(Kind.WITH_MASTERS, self.check.name))
@@ -71,9 +80,6 @@ class FollowThrough:
             own.hints = best.hints
             if called:
                 own.notes.append(notes.EVEN_WITH_MASTERS.format(names=names))
-
-    def _inject_solutions(self, session: Session) -> None:
-        list(session.ask(cell={"source": self.source, "name": "the master", "whole": False, "skip": [], "draw": False}))
 
     def _verdict(self, session: Session) -> Verdict:
         verdict = judge(self.check, [call_answer(session, self.check, case.call) for case in self.check.cases])
@@ -83,9 +89,14 @@ class FollowThrough:
 
 
 def follow_throughs(checker: CheckRunner) -> list[FollowThrough]:
-    """Return a retry for each failed check whose answer may call an earlier wrong one."""
+    """Return a retry for each failed check whose answer may call another that is wrong."""
     failing = [test for test in checker.wanted if checker.tried[test].verdict.share < 1]
-    return [FollowThrough(checker, test) for test in failing if checker.wrong_dependencies(test)]
+    calling = [test for test in failing if checker.wrong_dependencies(test, checker.tried[test].verdict)]
+    return [FollowThrough(checker, test) for test in calling]
+
+
+def _run(session: Session, source: str) -> None:
+    list(session.ask(cell={"source": source, "name": "the master", "whole": False, "skip": [], "draw": False}))
 
 
 def _breaks_only_with_masters(own: Verdict, with_masters: Verdict) -> bool:

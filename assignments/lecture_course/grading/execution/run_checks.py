@@ -1,13 +1,13 @@
 """Try a notebook's checks in its kernel, one call at a time. A try that is stopped goes on in the next kernel."""
 
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import NamedTuple
 
 from lecture_checks.cases import Call, Check
 from lecture_checks.exception_info import Raised
 from lecture_checks.hints.diagnosis import diagnose
 from lecture_checks.judge.verdict import Verdict, judge
+from lecture_checks.notebook.cells import Cell
 from lecture_checks.outcome import Outcome
 
 from ...sandbox.host.session import Session
@@ -17,7 +17,7 @@ from ...store.typed_files import typed
 from ..display import notes
 from ..facts import Cause, Failure, Kind, Repair
 from ..submission.rebuild import Rebuilt, Step
-from .inject_solution import dependencies_of
+from .inject_solution import dependencies_of, passed_on_by
 
 
 class AnswerKey(NamedTuple):
@@ -73,7 +73,7 @@ class CheckRunner:
         self.rebuilt, self.wanted, self.limits = rebuilt, wanted, limits
         self.tried: dict[str, CheckResult] = {}
         self.stuck: dict[str, int] = {}  # checks that were stopped, and the step at which
-        self.have_failed: set[str] = set()  # in any try
+        self.have_failed: set[str] = set()  # in any try that found all the names that it needed
         self.current = _Progress()
 
     def try_check(self, session: Session, index: int, test: str) -> None:
@@ -85,7 +85,7 @@ class CheckRunner:
         outcomes = self._outcomes(session, check)
         stop = next((self.current.stops[at] for at in range(len(outcomes)) if at in self.current.stops), None)
         tried = CheckResult(judge(check, outcomes), outcomes, stop)
-        if tried.verdict.share < 1:
+        if tried.verdict.share < 1 and not any(outcome.raised.unbound for outcome in outcomes):
             self.have_failed.add(test)
         if test in self.tried and is_fixed_answer(check):
             tried = _with_first_answers(self.tried[test], tried)
@@ -93,7 +93,7 @@ class CheckRunner:
             at_home = next(step for step in self.rebuilt.steps if step.cell.label == test).share_at_home
             if not stop and tried.verdict.share < at_home - Step.ROUNDING:
                 tried.visible_share = judge(visible, self._outcomes(session, visible)).share
-            if not self.wrong_dependencies(test):  # or a hint could point at the wrong function
+            if not self.wrong_dependencies(test, tried.verdict):  # or a hint could point at the wrong function
                 diagnose(tried.verdict, lambda call: self._ask(session, check, call))
             self.tried[test] = tried
         self.current = _Progress()
@@ -111,15 +111,35 @@ class CheckRunner:
             return any(check.name in step.cell.names for step in self.rebuilt.steps[self.stuck[test] : index])
         return True
 
-    def wrong_dependencies(self, test: str) -> list[AnswerKey]:
-        """Return the earlier answers that this one may call, and that have failed their own checks."""
-        earlier = takewhile(lambda label: label != test, self.wanted)
-        wrong = [self.wanted[label] for label in earlier if label in self.have_failed]
-        wrong = [wanted for wanted in wrong if wanted.solution and not is_fixed_answer(wanted.graded)]
-        if not wrong:
+    def wrong_dependencies(self, test: str, verdict: Verdict) -> list[AnswerKey]:
+        """Return the other answers that this one may call, and that have failed their own checks.
+
+        A blank one is left out if it would do this answer's work, since the student then wrote neither.
+        """
+        name, tests = verdict.check.name, list(self.wanted)
+        failed = self.have_failed | {label for label, tried in self.tried.items() if tried.verdict.share < 1}
+        if not failed - {test}:
             return []
-        reached = dependencies_of(self.wanted[test].graded.name, [step.cell for step in self.rebuilt.steps])
-        return [wanted for wanted in wrong if wanted.graded.name in reached]
+        cells = [step.cell for step in self.rebuilt.steps]
+        # The cells below often share a word with an answer, so a later answer needs the evidence of its bytecode.
+        above, below = dependencies_of({name}, cells), dependencies_of(verdict.uses, cells)
+        wrong = []
+        for label, other in self.wanted.items():
+            is_reached = other.graded.name in (above if tests.index(label) < tests.index(test) else below)
+            can_be_lent = other.solution and other.graded.name != name and not is_fixed_answer(other.graded)
+            if label in failed and is_reached and can_be_lent:
+                is_blank = label in self.tried and not self.tried[label].verdict.answered
+                if not (is_blank and self.may_do_the_work(other, test)):
+                    wrong.append(other)
+        return wrong
+
+    def may_do_the_work(self, other: AnswerKey, test: str) -> bool:
+        """Return whether a test's answer hands back another answer's result, which the master's does not call."""
+        name = self.wanted[test].graded.name
+        masters = [Cell(wanted.solution) for wanted in self.wanted.values()]
+        if other.graded.name in dependencies_of({name}, masters):
+            return False
+        return other.graded.name in passed_on_by(name, [step.cell for step in self.rebuilt.steps])
 
     def _outcomes(self, session: Session, check: Check) -> list[Outcome]:
         return [self._ask(session, check, case.call) for case in check.cases]
@@ -150,8 +170,10 @@ def _with_first_answers(first: CheckResult, later: CheckResult) -> CheckResult:
     return filled_in
 
 
-def _rank(verdict: Verdict) -> tuple[float, int]:
-    return verdict.share, sum(not judged.outcome.unanswered for judged in verdict.judged_cases)
+def _rank(verdict: Verdict) -> tuple[float, int, int]:
+    outcomes = [judged.outcome for judged in verdict.judged_cases]
+    answered = sum(not outcome.unanswered for outcome in outcomes)
+    return verdict.share, answered, sum(not outcome.raised.unbound for outcome in outcomes)
 
 
 def call_answer(session: Session, check: Check, call: Call) -> Outcome:

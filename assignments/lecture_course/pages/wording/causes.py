@@ -132,10 +132,15 @@ CAUSES = {
         remedy="define it in the test, and grade again",
         after_count="lack a name that only the master defines",
     ),
-    Cause.UNLIKE_MASTERS: Explanation(
-        "it calls an earlier answer that is wrong, and cannot run with the master's version of that",
+    Cause.PASSES_ON: Explanation(
+        "it hands back the result of another answer that is wrong, and the master's version of that may do all its work",
         remedy="mark by hand",
-        after_count="call an earlier wrong answer in a way of their own",
+        after_count="hand back the result of another wrong answer",
+    ),
+    Cause.UNLIKE_MASTERS: Explanation(
+        "it calls another answer that is wrong, and cannot run with the master's version of that",
+        remedy="mark by hand",
+        after_count="call another wrong answer in a way of their own",
     ),
     Cause.TWO_ANSWERS: Explanation(
         "a later cell changes the answer to a better one",

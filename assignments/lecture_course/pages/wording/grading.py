@@ -21,7 +21,7 @@ REPAIRS = {
     Kind.SAVED_OUTPUTS: "{subject} failed here, so its saved outputs are shown too",
     Kind.FAILS_HERE: "the marker of {subject} is told why it fails: {failure}",
     Kind.ATTACHED: "also handed in: {subject}",
-    Kind.WITH_MASTERS: "{subject} was graded with the master's version of an earlier answer",
+    Kind.WITH_MASTERS: "{subject} was graded with the master's version of another answer",
     Kind.RENAMED: "graded {subject}, whose name is not the hand-out's",
     Kind.NOT_HANDED_IN: "{subject} was not handed in, and counts as blank",
     Kind.IGNORED: "ignored: {failure}",
