@@ -10,7 +10,7 @@ from lecture_checks.judge.judged_case import FAULTY_RULE, JudgedCase
 from lecture_checks.outcome import RULE_RAISED, Outcome
 from lecture_checks.probe.attempt import attempt
 from lecture_checks.questions import building, master_results
-from lecture_checks.questions.kit import Call, Case, Wrong, expect, like_master
+from lecture_checks.questions.kit import Call, Case, Mistake, Wrong, expect, like_master
 
 SEEDS = range(10)
 
@@ -129,6 +129,11 @@ def test_a_key_is_not_its_text(judge_like, key, other):
     judge = judge_like(lambda x: {key: x}, 1.5)
     assert judge(lambda x: {key: x}).passed
     assert f"has the keys [{other!r}]; it should have [{key!r}]" in str(judge(lambda x: {other: x}).wrong)
+
+
+def test_a_mistakes_experiment_from_expect_travels(built):
+    mistake = Mistake("m", "A hint.", passes=expect("a", Call([1]), 1), fails=expect("b", Call([2]), 2))
+    assert built(expect("t", Call([3]), 3, mistakes=[mistake]), float)(float).passed
 
 
 def entry_by_entry(outcome):

@@ -111,6 +111,7 @@ def _validate_rule(rule: Any, key: dict[str, Any]) -> None:
 
 
 def _finished(case: Case, solved: Solved | None) -> Case:
+    case = replace(case, mistakes=[_with_plain_experiments(mistake) for mistake in case.mistakes])
     if isinstance(case, LikeMaster):
         return _expecting_masters_result(case, solved)
     if isinstance(case, Expected):
@@ -159,7 +160,17 @@ def _with_margins(case: Expected, solved: Solved | None) -> Case:
     if solved is not None:
         jittered = serialise.whole(solved.jittered.value) if case.call.args is not None else None
         case.set_margins(Jittered(jittered, largest_in(vars(case.call))))
+    return _plain_case(case)
+
+
+def _plain_case(case: Case) -> Case:
+    """Return the case without the fields that only building needs."""
     return Case(**{field.name: getattr(case, field.name) for field in fields(Case)})
+
+
+def _with_plain_experiments(mistake: Mistake) -> Mistake:
+    passes, fails, breaks = (case and _plain_case(case) for case in (mistake.passes, mistake.fails, mistake.breaks))
+    return replace(mistake, passes=passes, fails=fails, breaks=breaks)
 
 
 def _is_opaque(value: Any) -> bool:

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -101,11 +102,13 @@ def _load(course: Course, assignment: str, generated: Generated) -> Master:
 
 def like_master_files(course: Course, master: Master) -> list[Path]:
     """Return the notebooks and data of each master whose own solutions say what a case expects."""
-    found: list[Path] = []
-    for module in master.modules:
-        if questions.mentions(module, course.root, "like_master"):
-            found += [*course.masters(module), *other_files(course, module).values()]
-    return found
+    modules = [module for module in master.modules if questions.mentions(module, course.root, "like_master")]
+    return source_files(course, modules)
+
+
+def source_files(course: Course, modules: Iterable[str]) -> list[Path]:
+    """Return the notebooks and data in the folders of source/ that have these names."""
+    return [path for module in modules for path in [*course.masters(module), *other_files(course, module).values()]]
 
 
 def code_only(path: Path) -> files.Content:

@@ -14,7 +14,7 @@ import lecture_lib
 
 from .. import CourseError, some
 from ..assignment.master import Master
-from ..assignment.source import code_only, like_master_files, prepare_master, question_files
+from ..assignment.source import code_only, prepare_master, question_files, source_files
 from ..grading.grade_master import MasterFails, grade_master
 from ..grading.pipeline import Grader
 from ..grading.result import Fingerprints, conditions
@@ -103,7 +103,8 @@ def _contents(course: Course, master: Master, container: Container) -> dict[str,
         script = (SCRIPTS / name).read_text(encoding="utf-8").replace("@SECONDS@", str(container.seconds))
         contents[name] = script.replace("@PYTHON@", f"3.{sys.version_info.minor}")
     contents |= {f"files/{name}": path for name, path in master.files.items()}
-    for path in [*question_files(course, master), *like_master_files(course, master)]:
+    with_master = [module for module in master.modules if (course.source / module).is_dir()]  # any case may call on it
+    for path in [*question_files(course, master), *source_files(course, with_master)]:
         contents[path.relative_to(course.root).as_posix()] = code_only(path)
     for package in (lecture_lib, lecture_checks, lecture_course):
         folder = Path(package.__path__[0])
