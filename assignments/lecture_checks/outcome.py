@@ -110,6 +110,7 @@ def show(number: float, digits: int = 4) -> str:
 
 
 def show_pair(got: float, wanted: float) -> tuple[str, str]:
-    """Format both numbers, with enough digits to tell them apart."""
-    digits = next((n for n in range(4, 12) if show(got, n) != show(wanted, n)), 12)
+    """Format both numbers, with enough digits to show the size of the gap between them."""
+    gap, size = abs(got - wanted), max(abs(got), abs(wanted))
+    digits = next((n for n in range(4, 12) if not gap < size * 10.0 ** (2 - n)), 12)
     return show(got, digits), show(wanted, digits)

@@ -1,5 +1,6 @@
 """Assignment 6: bases, the pseudo-inverse, constraints and the lasso."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -186,6 +187,7 @@ def projection_case(rng: Generator, title: str, d: int, inside: bool, equality: 
     unit = "a taken as a unit vector", f"Your λ would be right only if ‖a‖ were 1. {substitute}"
     half = "factor of 2", "Your λ is out by a factor of 2. Did you keep the objective's ½?"
     entrywise = "entry-by-entry product", "Your λ is a vector. Is there a `*` where an inner product belongs?"
+    no_product = "inner product missing", "Your λ is a vector. Which number does the constraint compare with b?"
     mistakes = [Mistake("pair swapped", "Return the point first.", gives=[lam, c + lam * a])]
     if lam != 0:
         mistakes += [
@@ -208,6 +210,7 @@ def projection_case(rng: Generator, title: str, d: int, inside: bool, equality: 
             Mistake(
                 "constraint broken", "Your point is c itself, which does not meet the constraint.", gives=[c, None]
             ),
+            *(Mistake(*no_product, gives=[None, (b - wrong) / (a @ a)]) for wrong in (a, c)),
             Mistake("λ left out of the step", "Your λ is right, but x is c + a.", gives=[c + a, lam]),
             Mistake("divided by a", "Your λ is right, but your step is λ/a, entry by entry.", gives=[c + lam / a, lam]),
             Mistake("λ added to a", "Your λ is right, but your step is λ + a.", gives=[c + lam + a, lam]),
@@ -293,6 +296,9 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
             name, text = suspect
             hint = f"On this data it is right for a middling budget, and not for this one. {text}"
             made.mistakes.append(Mistake(name, hint, passes=ordinary, fails=plain(Phi, t, eta)))
+        multiplier = replace(plain(Phi, t, eta), key=made.key | {"wanted": [None, made.key["wanted"][1]]})
+        other = "Your λ is right, and your weights are not. Are they ridge's weights for that λ?"
+        made.mistakes.append(Mistake("weights for another λ", other, passes=multiplier, fails=plain(Phi, t, eta)))
         bracket = "The function that you solve has one sign at both ends of your range. Print it at each end."
         made.mistakes += [
             Mistake("root not bracketed", bracket, raises="must have different signs"),
@@ -356,6 +362,14 @@ def threshold_slips(beta: np.ndarray, gamma: float, n: int) -> list[Mistake]:
             "squared for its size",
             "Your sizes are β² − γ. What does the penalty measure?",
             sign * np.maximum(beta**2 - gamma, 0),
+        ),
+        *(
+            (
+                "β in place of its sign",
+                "Your sizes are multiplied by a power of β. What gives ±1 alone?",
+                factor * np.abs(right),
+            )
+            for factor in (beta, np.abs(beta), beta**2)
         ),
         ("γ added", "Your entries move away from zero by γ.", beta + gamma * sign),
         ("γ multiplied", "Your entries are γβ. Does the penalty scale a weight, or shift it?", beta * gamma),
