@@ -15,8 +15,8 @@ import numpy as np
 
 from ..cases import Case, Mistake
 from ..judge.equality import difference
+from ..judge.feedback_tolerance import near
 from ..judge.judged_case import Ask, Hint, JudgedCase
-from ..judge.nearness import near
 from ..judge.rules import standardised
 from ..judge.verdict import Verdict
 from ..outcome import NO_RESULT, SQUARE, Wrong, numbers

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..judge.feedback_tolerance import entries_near, near
 from ..judge.judged_case import Hint
-from ..judge.nearness import entries_near, near
 from ..outcome import Compared, show
 
 FEWEST_ENTRIES = 3  # with fewer, some factor or offset fits by chance

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..outcome import Wrong, numbers, show
+from .feedback_tolerance import ABSOLUTE, near
 from .judged_case import JudgedCase
-from .nearness import ABSOLUTE, near
 
 MOST_FEATURES_SHOWN = 4
 
