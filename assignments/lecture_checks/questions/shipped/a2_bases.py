@@ -22,7 +22,7 @@ from lecture_checks.questions.kit import (
 )
 from lecture_lib import least_squares, reference
 
-from .linear import STAR, WHOLE_LSTSQ, XOR, LinearProblem, linear_cases, mismatch
+from .linear import STAR, WHOLE_LSTSQ, LinearProblem, linear_cases, mismatch
 
 # The data: a cubic, a wave and noise. `lecture release` carries a change here into the data files and the master.
 CUBIC = np.array([0.32, -1.3, -0.5, 200])  # the highest power comes first
@@ -105,7 +105,7 @@ def polyBasis(rng: Generator) -> list[Case]:
 
     def case(title: str, x: np.ndarray, deg: int, *suspects: Mistake) -> Case:
         slips = basis_slips(x, deg) if deg else []
-        return replace(bare(x, deg, title), mistakes=[*slips, XOR, *suspects])
+        return replace(bare(x, deg, title), mistakes=[*slips, *suspects])
 
     n = int(rng.integers(11, 40))
     x, years, few = rng.uniform(-10, 10, 200), rng.integers(1900, 2030, n), np.array([2.0, -1, 0.5, 3])
@@ -171,7 +171,6 @@ def polynomial_slips(x: np.ndarray, y: np.ndarray, deg: int, rows: np.ndarray) -
 @question(see=SEE)
 def leastSquaresBasis(rng: Generator) -> list[Case]:
     raised = [
-        XOR,
         WHOLE_LSTSQ,
         Mistake(
             "predict wants the degree again",
@@ -289,7 +288,7 @@ def leastSquaresPeriodic(rng: Generator) -> list[Case]:
         key = {"y": y[sample], "limit": limit, "what": what}
         key |= {"curve": curve[sample, ::CURVE_STEP], "parts": curve_parts(x[sample, ::CURVE_STEP])}
         missed = [Mistake(name, hint, seen=name) for name, hint in MISSED.items()]
-        return Case(title, call, "error_below", key, [XOR, WHOLE_LSTSQ, not_expanded(x[sample]), *missed, *suspects])
+        return Case(title, call, "error_below", key, [WHOLE_LSTSQ, not_expanded(x[sample]), *missed, *suspects])
 
     def on_own_rows(step: int) -> Case:
         inputs, targets = x[0, ::step], y[0, ::step]

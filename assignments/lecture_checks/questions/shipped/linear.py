@@ -10,7 +10,6 @@ from lecture_lib import with_bias
 
 LOST_BIAS = "bias missing in predict"
 BARE_PRODUCT = r"^(?!.*(\+|\[[^\]]*:))"  # a line that neither adds a bias nor slices the weights
-XOR = Mistake("^ for **", "In Python `^` is exclusive or. A power is `**`.", raises=r"bitwise_xor|for \^")
 WHOLE_LSTSQ = Mistake(
     "all of lstsq's result used",
     "`lstsq` returns four things, and predict met a ragged sequence. Which of the four are the weights?",

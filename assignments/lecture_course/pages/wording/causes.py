@@ -133,7 +133,7 @@ CAUSES = {
         after_count="lack a name that only the master defines",
     ),
     Cause.PASSES_ON: Explanation(
-        "it hands back the result of another answer that is wrong, and the master's version of that may do all its work",
+        "it hands back the result of another wrong answer, and the master's version of that may do all its work",
         remedy="mark by hand",
         after_count="hand back the result of another wrong answer",
     ),
