@@ -13,10 +13,12 @@ os.environ.setdefault("MPLBACKEND", "agg")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file's tests share fixtures, and the book's share one built site, so each lot goes to one worker."""
+    """A file's tests share fixtures, as do all in book/ and in marking/, so each lot goes to one worker."""
     for item in items:
         folder = item.path.parent.name
-        item.add_marker(pytest.mark.xdist_group(folder if folder == "book" else f"{folder}-{item.path.stem}"))
+        item.add_marker(
+            pytest.mark.xdist_group(folder if folder in ("book", "marking") else f"{folder}-{item.path.stem}")
+        )
 
 
 @pytest.fixture(scope="session")

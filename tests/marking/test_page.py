@@ -2,111 +2,17 @@
 
 import json
 import re
-import subprocess
 import urllib.error
 import urllib.request
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
-from ..course.helpers import A2, cell, confined, copy_of, edit, grade, hand_in, lecture, mark_by_hand, notebook, sql
-from ..course.test_formgrader import CODE, MARKDOWN
-from ..term.helpers import exported, save
+from ..course.helpers import A2, confined, edit, grade, hand_in, lecture, mark_by_hand
+from ..term.helpers import exported
+from .helpers import finish, go_to, open_question, press, saved_file, served, stored, work_of
 
 pytestmark = confined
-REPORTS = ["report_bias", "table_degrees", "report_periodic"]
-OTHER_CODE = """m = leastSquaresBias(X, y)
-print("Errors:", round(meanSquaredError(m, X, y), 3), meanSquaredError(m, Xtest, ytest))
-grid = np.linspace(X.min(), X.max(), 1000)
-plt.plot(grid, m.predict(grid[:, None]), "r")
-plt.scatter(X, y, color="green")
-plt.title("Mine")"""
-STUDENTS = ["s1", "s2", "s3", "s4", "s5", "s6"]
-
-
-def work_of(course, student, **changes):
-    texts = {"explain_degrees": f"The errors fall, says {student}.", "explain_basis": "A cubic and $\\sin 5x$."}
-    work = notebook(course, **texts | changes)
-    cell(work, "group")["source"] = f"Made Up{'abcdef'[int(student[1]) - 1]}"
-    return work
-
-
-@pytest.fixture(scope="module")
-def graded(released, tmp_path_factory):
-    course = copy_of(released, tmp_path_factory.mktemp("marking"))
-    names = "".join(f"{student},Made Up{letter}\n" for student, letter in zip(STUDENTS, "abcdef"))
-    lecture(course, "roster", save(course, "class.csv", f"id,name\n{names}"))
-    changes = {
-        "s2": {"report_bias": OTHER_CODE},
-        "s5": {"polyBasis": "def polyBasis(x, deg):\n    import absent_package"},
-        "s6": {"explain_basis": MARKDOWN + "</script><!--", "report_bias": CODE},
-    }
-    for student in STUDENTS:
-        hand_in(course, student, work_of(course, student, **changes.get(student, {})))
-    hand_in(course, "s4", b"%PDF mine", name="<b>notes.pdf")
-    grade(course)
-    return course
-
-
-@pytest.fixture
-def course(graded, tmp_path):
-    return copy_of(graded, tmp_path)
-
-
-@contextmanager
-def served(course, page):
-    with subprocess.Popen(["lecture", "mark", A2], cwd=course.root, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            server.url = re.search(r"http\S+", server.stdout.readline())[0]
-            page.goto(server.url)
-            yield server
-        finally:
-            server.terminate()
-            server.communicate()
-
-
-def press(page, *keys):
-    for key in keys:
-        expect(page.locator("#answer")).to_have_attribute("aria-busy", "false")
-        page.keyboard.press(key)
-        page.evaluate("waiting")
-
-
-def open_question(page, name):
-    page.get_by_role("button", name=name).click()
-    page.evaluate("waiting")
-
-
-def go_to(page, question, text, key="ArrowRight"):
-    open_question(page, question)
-    for _ in range(8):
-        expect(page.locator("#answer")).to_have_attribute("aria-busy", "false")
-        if text in page.inner_text("#answer"):
-            return
-        press(page, key)
-    pytest.fail(f"no answer says {text}")
-
-
-def finish(page):
-    while not page.locator("#done").is_visible():
-        press(page, "f" if "Not marked" in page.inner_text("#verdict") else "Enter")
-
-
-def stored(course, page, name):
-    if page and page.url.startswith("http"):
-        expect(page.locator("#saved")).to_have_text("All stored in the gradebook")
-    query = """select s.student_id, g.manual_score from grade g join base_cell b on b.id = g.cell_id
-        join submitted_notebook n on n.id = g.notebook_id join submitted_assignment s on s.id = n.assignment_id
-        where b.name = ? and manual_score is not null and not needs_manual_grade"""
-    return dict(sql(course, query, name))
-
-
-def saved_file(page, folder):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save marks").click()
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
 
 
 def test_marking_alone_reaches_the_gradebook_the_feedback_and_the_export(course, page):
