@@ -36,6 +36,12 @@ def answers_in(template: Template, cells: list[Cell], attached: str = "") -> dic
     return answers
 
 
+def tested_code(template: Template, cells: list[Cell]) -> dict[str, str]:
+    """Return, by test, a digest of its points and of the student's code. It leaves out what the test found."""
+    code = files.digest(*(cell.source.strip() for cell in _own_cells(template, cells) if cell.is_code))
+    return {cell.label: files.digest(str(cell.points), code) for cell in cells if cell.is_test and not cell.is_repeat}
+
+
 def _own_cells(template: Template, cells: list[Cell]) -> list[Cell]:
     """A notebook that stock nbgrader graded does not say who wrote each cell."""
     given = {cell.source for cell in template.cells} | set(template.locked.values())

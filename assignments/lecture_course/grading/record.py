@@ -18,7 +18,7 @@ from ..store import files
 from ..store.course import Course
 from ..store.gradebook import AnswerDigests, AutoScore, CellKey
 from ..store.typed_files import read_record, write_record
-from .answer_digests import answers_in
+from .answer_digests import answers_in, tested_code
 from .display import notes
 from .display.sanitise import ATTACHED, FORMAT
 from .facts import Doubt, Failure
@@ -78,14 +78,16 @@ def _add_findings(result: Result, notebook: GradedNotebook) -> None:
 
 
 def _scored(notebook: GradedNotebook, loose_files: str) -> dict[str, AutoScore]:
-    answers = answers_in(notebook.template, cells_of(notebook.stored), loose_files)
+    cells = cells_of(notebook.stored)
+    answers, code = answers_in(notebook.template, cells, loose_files), tested_code(notebook.template, cells)
     found = {}
     for step in notebook.rebuilt.steps:
         label = step.cell.label
         if label in answers:
             score = notebook.scores.get(label)
             awaits = step.cell.is_graded and (score is None or label in notebook.doubts)
-            found[label] = AutoScore(answers[label], score, awaits, is_blank=step.cell.is_answer and not step.answered)
+            is_blank = step.cell.is_answer and not step.answered
+            found[label] = AutoScore(answers[label], score, awaits, is_blank, code.get(label, ""))
     return found
 
 

@@ -47,6 +47,7 @@ class AutoScore(NamedTuple):
     score: float | None = None
     awaits: bool = False  # a marker
     is_blank: bool = False
+    code: str = ""  # for a test, a digest of the student's code
 
 
 class Gradebook:
@@ -187,6 +188,7 @@ class Gradebook:
             for row in rows:
                 scored = cells[row.key]
                 row.auto, row.awaits = scored.score, scored.awaits
+                hand_marks.keep_regrade(db, assignment, row, scored.answer, scored.code)
                 hand_marks.change_answer(row, scored.answer)
                 hand_marks.write_row(db, assignment, row)
                 remark = "No response." if scored.is_blank else None

@@ -47,6 +47,8 @@ class HandMark:
     at: str = ""  # when, in UTC, as ISO text
     count: RubricTotal | None = None  # how the items made the score
     rubric_change: RubricChange | None = None  # the one that reopened it
+    reason: str = ""  # why the score was changed, in words that the student sees
+    code: str = ""  # of a regraded test: a digest of the student's code, with which the score stays
 
     @classmethod
     def from_json(cls, text: str) -> "HandMark":
@@ -63,7 +65,8 @@ class HandMark:
 
     def about_another_answer(self) -> "HandMark":
         """Return this mark reopened, because its answer has changed."""
-        return replace(self, reopened=self.has_score, old_comment=self.comment is not None, rubric_change=None)
+        hand = self if self.has_score else replace(self, reason="")
+        return replace(hand, reopened=self.has_score, old_comment=self.comment is not None, rubric_change=None)
 
 
 @dataclass
@@ -158,6 +161,13 @@ def change_answer(row: CellRow, answer: AnswerDigests) -> None:
     if row.answer is None or (row.answer.exact or row.answer.rough) not in answer:
         row.hand = row.hand.about_another_answer()
     row.answer = answer
+
+
+def keep_regrade(db: Connection, assignment: str, row: CellRow, answer: AnswerDigests, code: str) -> None:
+    """Move a test's regrade to the test's new outcome, if the student's code is the same and so the master changed."""
+    if row.hand.code and row.hand.code == code and not row.hand.reopened and row.answer != answer:
+        row.answer = answer
+        log(db, assignment, row)
 
 
 def write_row(db: Connection, assignment: str, row: CellRow) -> None:
