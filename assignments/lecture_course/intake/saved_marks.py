@@ -1,6 +1,6 @@
 """Merge what the marking page saved into the gradebook, at once or from a marker's file.
 
-What cannot be applied is reported.
+What cannot be applied is reported. An answer whose markers disagree is left unmarked, with their marks beside it.
 """
 
 import json
@@ -33,14 +33,17 @@ class GivenMark:
     items: frozenset[str] = frozenset()
     score: Number | None = None  # typed, in place of the items' sum
     comment: Words = ""
+    conflict: str = field(default="", compare=False)  # names the conflict that the page showed, if it showed one
 
     @classmethod
     def of(cls, hand: HandMark) -> "GivenMark":
         """Return a stored hand mark as the page shows it. A reopened one counts as not marked."""
         comment = "" if hand.old_comment else hand.comment or ""
+        conflict = " ".join(side.at or "formgrader" for side in hand.sides)
         if hand.reopened or hand.score is None:
-            return cls(comment=comment)
-        return cls(frozenset(hand.items), hand.score if hand.is_typed or not hand.items else None, comment)
+            return cls(comment=comment, conflict=conflict)
+        typed_score = hand.score if hand.is_typed or not hand.items else None
+        return cls(frozenset(hand.items), typed_score, comment, conflict)
 
 
 @dataclass
@@ -177,7 +180,7 @@ def merge_marks(
                 elif row:
                     by_answer[row.student, row.key].append((saved.marker, mark))
         for place, marks in by_answer.items():
-            _take_mark(marking, marking.rows[place], _latest_of_each(marks), report, is_live)
+            _take_marks(marking, marking.rows[place], _latest_of_each(marks), report, is_live)
         report.reopened = marking.rescore()
     return report
 
@@ -201,34 +204,73 @@ def _objection(marking: MarkingTransaction, mark: SavedMark, row: CellRow | None
     return None
 
 
-def _take_mark(
+def _take_marks(
     marking: MarkingTransaction, row: CellRow, marks: dict[str, SavedMark], report: MergeReport, is_live: bool
 ) -> None:
-    """Apply the markers' marks for one answer, unless they conflict.
+    """Apply the markers' marks for one answer. Those that disagree become the sides of a conflict.
 
     A marker may correct their own mark. Nobody's mark replaces another's that they have not seen.
     """
-    now, hand = GivenMark.of(row.hand), row.hand
-    news = {
-        marker: mark
-        for marker, mark in marks.items()
-        if mark.given != now and not (marker == hand.marker and mark.at <= hand.at)
-    }
-    report.known += len(marks) - len(news)
-    for marker, mark in news.items():
-        others = [other for other in marks if marks[other].given != mark.given]
-        may_replace = (marker == hand.marker and not is_live) or (mark.before == now and hand.at <= mark.at)
-        if others:
-            rivals_score = marking.score_of(row.key, _as_hand(marks[others[0]], others[0]))
-            report.refused.append(Refused(Refusal.CONFLICT, marker, mark, others[0], rivals_score))
-        elif not may_replace:
-            report.refused.append(Refused(Refusal.CONFLICT, marker, mark, hand.marker, hand.score))
-        elif GivenMark.of(row.hand) != mark.given:
-            marking.give(row, replace(_as_hand(mark, marker), extra=None if hand.reopened else hand.extra))
-            if row.hand.reopened:
-                report.refused.append(Refused(Refusal.RECOUNTED, marker, mark))
-            else:
-                report.applied[marker] += 1
+    applied = []
+    for marker, mark in marks.items():
+        hand = row.hand
+        is_new = is_live or marking.note_merged(mark.student, row.key, mark.answer, marker, mark.at)
+        is_stored = mark.given == GivenMark.of(hand) and not hand.is_disputed
+        if not is_new or is_stored or (marker == hand.marker and mark.at <= hand.at):
+            report.known += 1
+            continue
+        own = _as_hand(mark, marker)
+        own = replace(own, score=marking.score_of(row.key, own)) if own.score is None else own
+        if _has_seen(mark, hand):
+            marking.give(row, _in_place_of(hand, own))
+        elif is_live:
+            rival = _sides_of(hand)[-1] if hand.is_disputed else hand
+            report.refused.append(Refused(Refusal.CONFLICT, marker, mark, rival.marker, rival.score))
+            continue
+        else:
+            marking.give(row, _beside_others(hand, own))
+        if row.hand.is_disputed and not _has_seen(mark, hand):
+            rival = next(side for side in row.hand.sides if GivenMark.of(side) != mark.given)
+            report.refused.append(Refused(Refusal.CONFLICT, marker, mark, rival.marker, rival.score))
+            applied.clear()
+        elif row.hand.reopened:
+            report.refused.append(Refused(Refusal.RECOUNTED, marker, mark))
+        else:
+            applied.append(marker)
+    for marker in applied:
+        report.applied[marker] += 1
+
+
+def _has_seen(mark: SavedMark, hand: HandMark) -> bool:
+    """Say whether the marker's page showed the stored mark, and any open conflict over it."""
+    now = GivenMark.of(hand)
+    knows_conflict = not hand.is_disputed or mark.before.conflict == now.conflict
+    return mark.before == now and hand.at <= mark.at and knows_conflict
+
+
+def _sides_of(hand: HandMark) -> list[HandMark]:
+    """Return the marks that stand for an answer: the sides of its conflict, or else its one mark."""
+    return list(hand.sides) if hand.is_disputed else [replace(hand, sides=())]
+
+
+def _beside_others(hand: HandMark, own: HandMark) -> HandMark:
+    """Return the mark on which a marker and the others agree, or else a conflict that holds each one's mark."""
+    others = [side for side in _sides_of(hand) if side.marker != own.marker]
+    sides = [side for side in [*others, own] if GivenMark.of(side) != GivenMark()]
+    if len({GivenMark.of(side) for side in sides}) > 1:
+        return HandMark(comment=hand.comment if hand.is_disputed else None, sides=tuple(sides))
+    return replace(_in_place_of(hand, sides[-1] if sides else own), sides=())
+
+
+def _in_place_of(hand: HandMark, new: HandMark) -> HandMark:
+    """Return the new mark, with the stored one's extra credit. A regrade's reason stays while its score does."""
+    current = [side for side in _sides_of(hand) if not side.reopened]
+    extra = next((side.extra for side in current if side.extra is not None), None)
+    new = replace(new, extra=extra, sides=hand.sides)
+    for side in current:
+        if side.reason and side.score == new.score:
+            return replace(new, reason=side.reason, code=side.code)
+    return new
 
 
 def _as_hand(mark: SavedMark, marker: str) -> HandMark:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from sqlite3 import Connection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .rubrics import RubricTotal
 from .schema import CELLS, SUBMISSIONS, CellKey, has_table, without_stand_ins
@@ -49,10 +49,15 @@ class HandMark:
     rubric_change: RubricChange | None = None  # the one that reopened it
     reason: str = ""  # why the score was changed, in words that the student sees
     code: str = ""  # of a regraded test: a digest of the student's code, with which the score stays
+    sides: tuple["HandMark", ...] = ()  # marks that conflict. They outlast the score that settles them, for an undo.
 
     @classmethod
     def from_json(cls, text: str) -> "HandMark":
-        fields = json.loads(text)
+        return cls._from_fields(json.loads(text))
+
+    @classmethod
+    def _from_fields(cls, fields: dict[str, Any]) -> "HandMark":
+        fields["sides"] = tuple(map(cls._from_fields, fields.get("sides", ())))
         count, change = fields.get("count"), fields.get("rubric_change")
         fields["items"] = tuple(fields.get("items", ()))
         fields["count"] = RubricTotal(**count) if count else None
@@ -63,10 +68,16 @@ class HandMark:
     def has_score(self) -> bool:
         return self.score is not None or self.extra is not None
 
+    @property
+    def is_disputed(self) -> bool:
+        """Say whether markers disagree, and nobody has given the score that settles it."""
+        return bool(self.sides) and self.score is None
+
     def about_another_answer(self) -> "HandMark":
         """Return this mark reopened, because its answer has changed."""
         hand = self if self.has_score else replace(self, reason="")
-        return replace(hand, reopened=self.has_score, old_comment=self.comment is not None, rubric_change=None)
+        is_old = self.comment is not None
+        return replace(hand, reopened=self.has_score, old_comment=is_old, rubric_change=None, sides=())
 
 
 @dataclass
@@ -85,7 +96,7 @@ class CellRow:
 
     @property
     def is_pending(self) -> bool:
-        return self.hand.reopened or (self.hand.score is None and self.awaits)
+        return self.hand.reopened or self.hand.is_disputed or (self.hand.score is None and self.awaits)
 
 
 def read_rows(db: Connection, assignment: str, student: str | None = None) -> list[CellRow]:

@@ -28,6 +28,16 @@ class MarkingTransaction:
         row.hand = self._scored(row.key, hand)
         hand_marks.log(self.db, self.assignment, row)
 
+    def note_merged(self, student: str, key: CellKey, answer: str, marker: str, at: str) -> bool:
+        """Note that a marker's file holds a mark of this time, and return whether it is later than any merged before."""
+        noted = self.db.execute(
+            """INSERT INTO lecture_merged VALUES (?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (assignment, student, notebook, cell, answer, marker) DO UPDATE SET at = excluded.at
+            WHERE excluded.at > at""",
+            [self.assignment, student, *key, answer, marker, at],
+        )
+        return noted.rowcount > 0
+
     def score_of(self, key: CellKey, hand: HandMark) -> float | None:
         """Return the score that a hand mark would have under the present rubric."""
         return self._scored(key, hand).score
