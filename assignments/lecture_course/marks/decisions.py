@@ -1,6 +1,8 @@
 """Read the instructor's decisions about single students from decisions.toml."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from .. import one_of
 from ..intake.students.roster import Roster
@@ -42,12 +44,13 @@ class Decisions(Section):
 
 
 class DecisionsFile(BaseModel):
-    """The whole of decisions.toml: who has left the course, and a table for each assignment."""
+    """The whole of decisions.toml: who has left the course, who has extra days, and a table for each assignment."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Decisions]
 
     dropped: list[Text] = []
+    extra_days: dict[str, Annotated[int, Field(ge=0, le=366)]] = {}  # after every due date of the term
 
     @property
     def by_assignment(self) -> dict[str, Decisions]:

@@ -1,7 +1,7 @@
 """Work out how late a submission is, and what that costs."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,23 @@ def group_deadlines(extensions: dict[str, datetime], author_of: dict[str, str]) 
     return deadlines
 
 
-def days_late(handed_in: datetime, deadline: datetime, zone: tzinfo) -> int:
+def days_after(time: datetime, days: int, zone: tzinfo) -> datetime:
+    """Return the same time of day, so many days later on the course's calendar.
+
+    If the clocks change at that time, the later of its two readings counts.
+    """
+    if not days:
+        return time
+    local = time.astimezone(zone) + timedelta(days=days)
+    return max(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+
+
+def days_late(handed_in: datetime, deadline: datetime, zone: tzinfo, grace: timedelta = timedelta(0)) -> int:
     """Return how many days late the work is on the course's calendar, rounding a part of a day up.
 
-    A due minute includes its seconds.
+    A due minute includes its seconds. The grace period follows the deadline, and the end of each late day too.
     """
+    handed_in = handed_in.astimezone(UTC) - grace
     if deadline.second == 0:
         deadline += timedelta(minutes=1, microseconds=-1)
     if handed_in <= deadline:

@@ -1,7 +1,7 @@
 """Read what a course has stored about one assignment. Nothing here writes."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from .. import CourseError, one_of
@@ -90,14 +90,29 @@ def load_decisions(course: Course, assignment: str, roster: Roster) -> Decisions
 def load_dropped(course: Course) -> set[str]:
     """Return the ids of the students who have left the course."""
     listed = read_toml(course.root / decisions.FILE, DecisionsFile).dropped
+    return set(_students_of_term(course, listed, "dropped"))
+
+
+def load_extra_days(course: Course) -> dict[str, int]:
+    """Return the days by which every due date moves, for each student who has any."""
+    listed = read_toml(course.root / decisions.FILE, DecisionsFile).extra_days
+    found: dict[str, int] = {}
+    for student, days in zip(_students_of_term(course, list(listed), "extra_days"), listed.values(), strict=True):
+        if found.setdefault(student, days) != days:
+            raise CourseError(f"{decisions.FILE}: extra_days gives {student} both {found[student]} and {days} days.")
+    return found
+
+
+def _students_of_term(course: Course, listed: list[str], setting: str) -> list[str]:
+    """Return the id of each student whom a decision for the whole term names."""
     if not listed:
-        return set()
+        return []
     with_work = [student for name in course.assignments() for student in course.handed_in(name)]
     roster = Roster.load(course).including([*with_work, *course.gradebook.students()])
     try:
-        return {student_called(text, roster) for text in listed}
+        return [student_called(text, roster) for text in listed]
     except CourseError as error:
-        raise CourseError(f"{decisions.FILE}: in dropped, {error}") from None
+        raise CourseError(f"{decisions.FILE}: in {setting}, {error}") from None
 
 
 def load_stamps(course: Course, master: Master) -> dict[str, Fingerprints]:
@@ -165,6 +180,8 @@ def load_classwork(
         decisions=decided,
         due=due,
         extensions=extensions | decided.extensions,
+        extra_days={student: days for student, days in load_extra_days(course).items() if student in roster.students},
+        grace=timedelta(minutes=course.settings.grace_minutes),
         unread_extensions={student: time for student, time in unread.items() if student not in decided.extensions},
         unknown_times=unknown_times,
         undated={student for student, time in times.items() if not time and student not in unknown_times},
@@ -192,6 +209,7 @@ def _without(dropped: set[str], records: Records) -> Records:
         stamps={student: stamp for student, stamp in records.stamps.items() if student not in gone},
         groups=replace(records.groups, author={s: author for s, author in author_of.items() if s not in gone}),
         extensions={student: until for student, until in records.extensions.items() if student not in gone},
+        extra_days={student: days for student, days in records.extra_days.items() if student not in gone},
     )
 
 

@@ -3,7 +3,7 @@ mark from being final.
 """
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum
 
 from ..grading.facts import Doubt, Failure
@@ -14,7 +14,7 @@ from ..intake.attempts.times import UnknownTime
 from ..store.gradebook import CellKey, Mark
 from .decisions import Decisions
 from .groups import GroupDoubt, Groups
-from .lateness import EarlyExtension, UnknownSlipDays
+from .lateness import EarlyExtension, UnknownSlipDays, days_after
 
 ROUNDING = 1e-9
 
@@ -100,6 +100,8 @@ class Records:
     decisions: Decisions = field(default_factory=Decisions)
     due: datetime | None = None
     extensions: dict[str, datetime] = field(default_factory=dict)
+    extra_days: dict[str, int] = field(default_factory=dict)  # by student
+    grace: timedelta = timedelta(0)
     unread_extensions: dict[str, UnknownTime] = field(default_factory=dict)  # the LMS's, whose dates cannot be read
     unknown_times: dict[str, UnknownTime] = field(default_factory=dict)  # by student
     undated: set[str] = field(default_factory=set)  # students whose work has no time, and is not called late
@@ -113,6 +115,16 @@ class Records:
     def submitted(self) -> dict[str, Contents]:
         """Return what each student's folder in submitted/ holds."""
         return {upload.uploader: upload.contents for upload in self.handed_in if not upload.attempt}
+
+    @property
+    def own_deadlines(self) -> dict[str, datetime]:
+        """Return the deadline of each student who has an extension or extra days. The later of the two counts."""
+        deadlines = dict(self.extensions)
+        for student, days in self.extra_days.items():
+            if self.due and days:
+                moved = days_after(self.due, days, self.zone)
+                deadlines[student] = max(moved, deadlines.get(student, moved))
+        return deadlines
 
     def author_of(self, student: str) -> str:
         """Return the student whose submission counts for this one. It is their own id if they have none."""
@@ -131,6 +143,7 @@ class Standing:
     result: Result | None = None
     days_late: int = 0
     extension: datetime | None = None  # the group's
+    deadline: datetime | None = None  # the group's: the due date, or later with an extension or extra days
     unknown_time: UnknownTime | None = None
     slip_days_spent: int = 0
     slip_days_left: int | None = 0  # after this assignment, if known

@@ -9,11 +9,14 @@ from .records import Records, Standing, Status
 def standings(records: Records) -> dict[str, Standing]:
     """Return every student's standing, with any concerns that keep it from being final."""
     extensions = lateness.group_deadlines(records.extensions, records.groups.author)
+    deadlines = lateness.group_deadlines(records.own_deadlines, records.groups.author)
     found = {}
     for student in records.students:
         author = records.author_of(student)
         standing = found[student] = _earned(records, author)
         standing.extension = extensions.get(author)
+        if records.due:  # an extension never makes work later
+            standing.deadline = max(records.due, deadlines.get(author, records.due))
         _find_lateness(standing, records)
         _spend_slip_days(standing, records, student)
         _apply_penalty(standing, records)
@@ -51,17 +54,13 @@ def _earned(records: Records, author: str) -> Standing:
 
 
 def _find_lateness(standing: Standing, records: Records) -> None:
-    """Set how many days late the standing is.
-
-    An extension never makes work later, and so does nothing without a due date.
-    """
+    """Set how many days late the standing is. Without a due date, nothing is late."""
     copies = records.groups.copies.get(standing.author, [standing.author])  # of these, the earliest counts
     if records.undated.intersection(copies):
         return
     handed_in = records.groups.time.get(standing.author)
-    if handed_in and records.due:
-        deadline = max(records.due, standing.extension or records.due)
-        standing.days_late = lateness.days_late(handed_in, deadline, records.zone)
+    if handed_in and standing.deadline:
+        standing.days_late = lateness.days_late(handed_in, standing.deadline, records.zone, records.grace)
     if handed_in and not standing.days_late:
         return
     unknown = [records.unknown_times.get(student) for student in copies]

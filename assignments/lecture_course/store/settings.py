@@ -62,6 +62,7 @@ class Settings(Section):
     book_url: Text = ""
     timezone: Text = ""
     late_percent_per_day: Amount = 0
+    grace_minutes: Annotated[int, Field(ge=0, le=24 * 60)] = 0
     slip_days: Count = 0
     extra_credit_percent: Amount = 10
     group_size: Count = 3
