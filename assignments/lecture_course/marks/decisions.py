@@ -1,8 +1,8 @@
 """Read the instructor's decisions about single students from decisions.toml."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from .. import one_of
 from ..intake.students.roster import Roster
@@ -12,12 +12,23 @@ from ..store.typed_files import Amount, Count, Section, Text, Time
 FILE = "decisions.toml"
 
 
+class Override(Section):
+    """A final mark that the instructor sets."""
+
+    mark: Amount
+    reason: str = ""  # the student sees it
+
+
+def _mark_as_table(value: Any) -> Any:
+    return value if isinstance(value, dict | Override) else {"mark": value}
+
+
 class Decisions(Section):
     """The instructor's decisions for one assignment, such as groups, extensions and overrides."""
 
     excused: list[Text] = []
     extensions: dict[str, Time] = {}
-    overrides: dict[str, Amount] = {}
+    overrides: dict[str, Annotated[Override, BeforeValidator(_mark_as_table)]] = {}
     attempts: dict[str, Count] = {}  # the one that counts, if not the latest
     owners: dict[str, Text] = {}  # by file
     groups: list[list[Text]] = []  # the first member's work counts
@@ -36,7 +47,7 @@ class Decisions(Section):
         return Decisions(
             excused=[who(student) for student in self.excused],
             extensions={who(student): settings.in_utc(due) for student, due in self.extensions.items()},
-            overrides={who(student): mark for student, mark in self.overrides.items()},
+            overrides={who(student): override for student, override in self.overrides.items()},
             attempts={who(student): number for student, number in self.attempts.items()},
             owners={file: who(student) for file, student in self.owners.items()},
             groups=[[who(student) for student in group] for group in self.groups if group],

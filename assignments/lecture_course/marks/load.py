@@ -140,10 +140,10 @@ def load_classwork(
     `load_marks` adds the marks afterwards, since they depend on the groups.
     """
     assignment = master.name
-    for student, mark in decided.overrides.items():
-        if mark > master.total:
+    for student, override in decided.overrides.items():
+        if override.mark > master.total:
             raise CourseError(
-                f"{decisions.FILE} gives {student} {mark:g}, but {assignment} is out of {master.total:g}."
+                f"{decisions.FILE} gives {student} {override.mark:g}, but {assignment} is out of {master.total:g}."
             )
     attempts = index.counting(decided.attempts)
     unsettled: dict[str, list[Concern]] = {s: list(found) for s, found in index.unsettled(decided.attempts).items()}

@@ -148,6 +148,7 @@ class Standing:
     slip_days_spent: int = 0
     slip_days_left: int | None = 0  # after this assignment, if known
     penalty: float = 0
+    override_reason: str = ""
 
     @property
     def is_final(self) -> bool:

@@ -25,7 +25,9 @@ def standings(records: Records) -> dict[str, Standing]:
         if student in records.decisions.excused:
             _set_by_instructor(standing, Status.EXCUSED, None)
         elif student in records.decisions.overrides:
-            _set_by_instructor(standing, Status.OVERRIDDEN, records.decisions.overrides[student])
+            override = records.decisions.overrides[student]
+            _set_by_instructor(standing, Status.OVERRIDDEN, override.mark)
+            standing.override_reason = override.reason
     return found
 
 
