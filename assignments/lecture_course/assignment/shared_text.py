@@ -4,8 +4,9 @@ import re
 
 from ..store.bundled import STARTER
 
+HOW_IT_WORKS = STARTER / "handout/how_it_works.md"
 PARTS = {
-    re.compile(r'<span class="how_it_works">[^<]*</span>'): STARTER / "handout/how_it_works.md",
+    re.compile(r'<span class="how_it_works">[^<]*</span>'): HOW_IT_WORKS,
     re.compile(r"(?m)^# COLAB SET-UP\b.*"): STARTER / "handout/colab.txt",
 }
 

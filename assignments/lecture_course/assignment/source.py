@@ -58,7 +58,7 @@ def regenerate(course: Course, assignment: str) -> tuple[Master, dict[str, bytes
     notebooks = {}
     for name in made:
         if name.endswith(".ipynb"):
-            made[name] = _fill_in(made[name].decode(), course.settings).encode()
+            made[name] = fill_in(made[name].decode(), course.settings).encode()
             if "/" not in name:
                 notebooks[name.removesuffix(".ipynb")] = json.loads(made[name])
     generated = Generated(fingerprint, notebooks, course.gradebook.locked_sources(assignment))
@@ -127,7 +127,7 @@ def question_files(course: Course, master: Master) -> list[Path]:
     return sorted(path for path in paths if path.exists())
 
 
-def _fill_in(notebook: str, settings: Settings) -> str:
+def fill_in(notebook: str, settings: Settings) -> str:
     """Link the chapters, and state the course's time limit."""
     book_url = settings.book_url
 
