@@ -12,11 +12,13 @@ from ..intake.attempts.place import place_attempts
 from ..intake.attempts.times import follow_listed_times
 from ..marks.load import Classwork, due_date, load_classwork, load_decisions, load_marks, load_roster, load_stamps
 from ..marks.records import HandedIn
+from ..pages.change_log import log_changes, write_log
 from ..pages.feedback import write_feedback
 from ..pages.feedback_summary import summaries
 from ..pages.report import write_report
 from ..pages.stock_gradebook import write_stock_gradebook
 from ..store.course import Course
+from ._course import own_name
 
 
 def prepare_classwork(course: Course, assignment: str) -> Classwork:
@@ -84,6 +86,8 @@ def update_hand_marks(classwork: Classwork) -> Classwork:
 
 def publish(classwork: Classwork) -> None:
     """Bring everything else that shows a mark into line with the standings."""
+    log_changes(classwork, own_name())
+    write_log(classwork)
     write_stock_gradebook(classwork)
     told = summaries(classwork)
     write_feedback(classwork, told)

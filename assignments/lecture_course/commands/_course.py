@@ -1,6 +1,7 @@
 """Find, lock and open the course that a command is run in."""
 
 import functools
+import getpass
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -38,6 +39,14 @@ def held(folder: Path, suggest_upgrade: bool = True) -> Iterator[Course]:
         if suggest_upgrade:
             _suggest_upgrade(course)
         yield course
+
+
+def own_name() -> str:
+    """Return the login name of whoever runs the command."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "instructor"
 
 
 def _suggest_upgrade(course: Course) -> None:

@@ -12,8 +12,10 @@ from ..intake.lms import SYSTEMS
 from ..intake.lms.base import Sheet, System
 from ..intake.students.roster import Roster
 from ..marks.course_grade import GradingScheme, has_been_set, shares_of
+from ..marks.final_marks import is_settled
 from ..marks.load import Classwork, load_dropped
 from ..marks.records import Status
+from ..pages.change_log import note_export
 from ..pages.feedback import feedback_path
 from ..pages.grade_table import grade_table, standings_of_all
 from ..pages.import_file import ImportFile, Target, import_files
@@ -53,13 +55,17 @@ def export(course: Course, assignment: str | None, to: str, output: Path, so_far
         raise CourseError("nothing has been handed in yet.")
     sheet = None
     if to in SYSTEMS:
-        sheet = _write_import_files(course, SYSTEMS[to], import_files(to, assignments, so_far, new_column), output)
+        written = import_files(to, assignments, so_far, new_column)
+        sheet = _write_import_files(course, SYSTEMS[to], written, output)
+        sent = {target.classwork.name: list(target.entries) for file in written for target in file.targets}
     else:
         files.write(output, _plain(course, assignments, with_course_grade=not assignment))
         print(f"Wrote {output}.")
+        sent = {c.name: [s for s, standing in c.standings.items() if is_settled(standing)] for c in assignments}
     for classwork in assignments:
         _announce(classwork, to, so_far)
         publish(classwork)
+        _list_changes(classwork, to, sent[classwork.name])
         stem = output.with_name(f"{output.stem}-{classwork.name}-feedback")
         if sheet and SYSTEMS[to].feedback_upload:
             _bundle_for_upload(classwork, stem, SYSTEMS[to], sheet)
@@ -158,6 +164,12 @@ def _announce(classwork: Classwork, to: str, so_far: bool) -> None:
             words += ", and is left out unless you add --so-far"
         if by_status[status]:
             print(f"{classwork.name}: {words} ({len(by_status[status])}): {some(by_status[status], 8)}")
+
+
+def _list_changes(classwork: Classwork, to: str, sent: list[str]) -> None:
+    changed = note_export(classwork, to, sent)
+    if changed:
+        print(f"{classwork.name}: changed since the last export to {to} ({len(changed)}):", *changed, sep="\n  ")
 
 
 def _with_feedback(classwork: Classwork) -> list[str]:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from ..grading.facts import Doubt
 from ..grading.result import Result
 from ..store.gradebook import Mark
+from .conflicts import open_conflicts
 from .lateness import EarlyExtension, UnknownSlipDays
 from .records import ROUNDING, Concern, HandedIn, ImpossibleMark, PassedOver, Records, Standing, Status, Withdrawn
 
@@ -19,6 +20,7 @@ def account_for(records: Records, standings: dict[str, Standing]) -> None:
     for student, standing in standings.items():
         about_the_work = [
             *_answers(records, student, standing),
+            *open_conflicts(standing.marks),
             *_hand_marks(records, standing),
             *_lateness(records, standing),
             *about_uploads[records.author_of(student)],

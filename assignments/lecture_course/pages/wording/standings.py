@@ -9,6 +9,7 @@ from ...intake.attempts.index import LaterUpload, UnorderedUploads
 from ...intake.attempts.times import UnknownTime, UnknownTimeReason
 from ...intake.attempts.unplaced import Unplaced, UnplacedReason
 from ...intake.students.roster import Roster
+from ...marks.conflicts import Conflict
 from ...marks.groups import GroupDoubt, GroupProblem
 from ...marks.lateness import EarlyExtension, UnknownSlipDays
 from ...marks.records import Concern, ImpossibleMark, Mentioned, PassedOver, Standing, Withdrawn
@@ -112,6 +113,9 @@ def explain(fact: Concern, roster: Roster, assignment: str) -> tuple[str, str]:
                 f"nothing says which attempt in collected/{assignment}/{student} is the latest",
                 "Choose one under `attempts` in decisions.toml",
             )
+        case Conflict(cell, markers):
+            names = " and ".join(marker or "the formgrader" for marker in markers)
+            return f"{names} gave {cell} different marks", f"Settle it in `lecture mark {assignment}`"
         case ImpossibleMark():
             if fact.cell:
                 return f"{fact.cell} has been given {fact.score:g} of {fact.points:g}", "Mend that score"

@@ -29,7 +29,7 @@ class MarkingTransaction:
         hand_marks.log(self.db, self.assignment, row)
 
     def note_merged(self, student: str, key: CellKey, answer: str, marker: str, at: str) -> bool:
-        """Note that a marker's file holds a mark of this time, and return whether it is later than any merged before."""
+        """Note the time of a mark in a marker's file, and return whether it is later than any merged before."""
         noted = self.db.execute(
             """INSERT INTO lecture_merged VALUES (?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (assignment, student, notebook, cell, answer, marker) DO UPDATE SET at = excluded.at

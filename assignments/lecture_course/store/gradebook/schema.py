@@ -17,7 +17,7 @@ OUR_TABLES = [
     """lecture_final (assignment TEXT, student TEXT, mark TEXT, is_final BOOLEAN, PRIMARY KEY (assignment, student))""",
     """lecture_change (serial INTEGER PRIMARY KEY, assignment TEXT, student TEXT, at TEXT, who TEXT, before TEXT,
     after TEXT, why TEXT)""",
-    """lecture_export (assignment TEXT, format TEXT, student TEXT, mark TEXT, is_final BOOLEAN, last_change INTEGER,
+    """lecture_export (assignment TEXT, format TEXT, student TEXT, mark TEXT, last_change INTEGER,
     PRIMARY KEY (assignment, format, student))""",
     """lecture_edit (serial INTEGER PRIMARY KEY, id TEXT UNIQUE)""",
     """lecture_rubric (assignment TEXT, notebook TEXT, cell TEXT, id TEXT, text TEXT, points FLOAT, in_master FLOAT,
