@@ -29,10 +29,16 @@ STOPWATCH = """() => {
   addEventListener("keydown", (event) => { pressed = event.timeStamp }, true);
   new MutationObserver(() => {
     const since = pressed;
+    if (document.getElementById("answer").ariaBusy === "true") return;
     requestAnimationFrame(() => setTimeout(() => waits.push(performance.now() - since)));
-  }).observe(document.getElementById("answer"), { childList: true });
+  }).observe(document.getElementById("answer"), { attributeFilter: ["aria-busy"] });
 }"""
-SHOWING = "async () => { await waiting; return [place.question.cell, place.answer.student] }"
+SHOWING = """async () => {
+  await waiting;
+  const students = place.group.map((answer) => answer.student);
+  return [place.question.cell, place.answer.student, students, $("repeat")?.textContent];
+}"""
+SCREENS = [(1280, 720), (1920, 1080)]
 
 
 def graded_class(folder, count):
@@ -49,15 +55,24 @@ def graded_class(folder, count):
 
 
 def mark_all(page, earned):
-    """As a marker would: look, then press what the answer deserves. Returns the keys, and each wait in ms."""
+    """As a marker would: look, then press what the answer deserves. Returns the keys, and each wait in ms.
+
+    Each sheet of a group takes its own keys, and so does taking out an answer that deserves another mark.
+    """
     page.evaluate(STOPWATCH)
     keys = 0
     while not page.locator("#done").is_visible():
-        cell, student = page.evaluate(SHOWING)
+        cell, student, students, repeat = page.evaluate(SHOWING)
         items = earned[student][cell]
-        for key in {0: ["0"], 2: ["f"]}.get(len(items)) or [str(items[0]), "Enter"]:
+        if any(earned[other][cell] != items for other in students):
+            pressed = ["x"]
+        elif len(items) == 1:
+            pressed = ["d"] if repeat == f"d Again: item {items[0]}" else [str(items[0]), "Enter"]
+        else:
+            pressed = ["f" if items else "0"]
+        for key in pressed:
             page.keyboard.press(key)
-            keys += 1
+        keys += len(pressed)
         page.evaluate("async () => { await waiting; await new Promise(requestAnimationFrame) }")
     return keys, page.evaluate("waits")
 
@@ -74,19 +89,27 @@ def row(way, count, keys, waits, seconds, size):
     print("|", " | ".join(cells), "|", flush=True)
 
 
-def main(folder, count, browser):
-    course, earned = graded_class(folder, count)
+def new_page(browser, width, height):
+    return browser.new_page(viewport={"width": width, "height": height})
+
+
+def main(course, earned, browser):
+    count = len(earned)
     print("| Page | Keys a student | Next answer, median ms | 99th percentile | Opens in, s | File, MB |")
     print("|---|---|---|---|---|---|")
     timed(course, "lecture", "mark", A2, "--share", "all")
-    shared, page = course.root / "marking" / A2 / "all.html", browser.new_page()
-    seconds = opened(page, shared.as_uri(), time.perf_counter())
-    row("shared, the whole class", count, *mark_all(page, earned), seconds, f"{shared.stat().st_size / 2**20:.1f}")
+    shared = course.root / "marking" / A2 / "all.html"
+    size = f"{shared.stat().st_size / 2**20:.1f}"
+    for width, height in SCREENS:
+        page = new_page(browser, width, height)
+        seconds = opened(page, shared.as_uri(), time.perf_counter())
+        row(f"shared, the whole class, {width}×{height}", count, *mark_all(page, earned), seconds, size)
+        page.close()
 
-    start, page = time.perf_counter(), browser.new_page()
+    start, page = time.perf_counter(), new_page(browser, *SCREENS[0])
     with subprocess.Popen(["lecture", "mark", A2], cwd=course.root, stdout=subprocess.PIPE, text=True) as server:
         seconds = opened(page, re.search(r"http\S+", server.stdout.readline())[0], start)
-        row("served, from the command's start", count, *mark_all(page, earned), seconds, "")
+        row("served, from the command's start, 1280×720", count, *mark_all(page, earned), seconds, "")
         expect(page.locator("#saved")).to_have_text("All stored in the gradebook", timeout=60_000)
         server.terminate()
     assert sql(course, "select count(*) from grade where needs_manual_grade") == [(0,)]
@@ -95,4 +118,4 @@ def main(folder, count, browser):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        main(Path(scratch, "course"), int(sys.argv[1]) if sys.argv[1:] else 250, chromium)
+        main(*graded_class(Path(scratch, "course"), int(sys.argv[1]) if sys.argv[1:] else 250), chromium)

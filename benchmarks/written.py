@@ -1,4 +1,4 @@
-"""Made-up a2 notebooks whose code varies and whose written answers all differ, with the marks that they deserve."""
+"""Made-up a2 notebooks with their own code, labels and written answers, and the marks that they deserve."""
 
 import random
 import textwrap
@@ -39,18 +39,30 @@ PADDING = ["Both errors fall at first.", "I tried several things.", "The table s
 AS_MODEL = """fit = {}
 m = SimpleNamespace(predict=fit["predict"] if isinstance(fit, dict) else getattr(fit, "predict", fit))"""
 ERRORS = [
-    'a, b = meanSquaredError(m, {0}, y), meanSquaredError(m, {1}, ytest)\nprint(f"{{a:.{2}f}}, test {{b:.{2}f}}")',
-    'print("Train:", round(meanSquaredError(m, {0}, y), {2}))\nprint(round(meanSquaredError(m, {1}, ytest), {2}))',
-    "for rows, t in [({0}, y), ({1}, ytest)]:\n    print(np.mean((np.ravel(m.predict(rows)) - t) ** 2))",
+    'a, b = meanSquaredError(m, {0}, y), meanSquaredError(m, {1}, ytest)\nprint(f"{3} {{a:.{2}f}}, {4} {{b:.{2}f}}")',
+    'print("{3}", round(meanSquaredError(m, {0}, y), {2}))\nprint("{4}", round(meanSquaredError(m, {1}, ytest), {2}))',
+    'for name, rows, t in [("{3}", {0}, y), ("{4}", {1}, ytest)]:\n'
+    "    print(name, np.mean((np.ravel(m.predict(rows)) - t) ** 2))",
 ]
 OWN_PLOT = """grid = np.linspace({0}.min(), {0}.max(), {2}).reshape(-1, *{0}.shape[1:])
 plt.scatter({0}, y, color="{3}")
 plt.plot(grid, np.ravel(m.predict(grid)), "k")
-plt.title("{1}")
+plt.gca().set(title="{1}", xlabel="{4}", ylabel="{5}")
 plt.show()"""
-TABLE = """for d in range(11):
+TABLE = """print("{3}", "{4}", "{5}")
+for d in range(11):
 {2}
     print({0}d, round(meanSquaredError(m, x, y), {1}), round(meanSquaredError(m, xtest, ytest), {1}))"""
+# Each student words a label or a title by choosing one part from each list.
+ROWS = [("train", "test"), ("Train", "Test"), ("training", "test"), ("Training", "Testing"), ("In-sample", "Held-out")]
+LABEL = [["{}", "{} error", "{} MSE", "{} loss", "MSE on {}", "{} set error"], ["", ":", " =", " is"]]
+TITLE = [
+    ["", "My ", "The ", "Q2: ", "Plot of the ", "Final "],
+    ["fit", "model", "least squares fit", "regression", "prediction", "fitted curve", "result"],
+    ["", " and data", " on the training set", " vs. x", " (training rows)", " over the points"],
+]
+AXES = [("", ""), ("x", "y"), ("X", "y"), ("input", "target"), ("feature", "response")]
+COMMENTS = ["fit the model", "errors, then the plot", "report", "as in the lecture", "not sure that this is right"]
 
 
 def submission(course, number):
@@ -60,10 +72,13 @@ def submission(course, number):
         is_right[name] = rng.random() < RIGHT
         pool = [a for a in ANSWERS if (a.assignment, a.name) == (A2, name) and (a.hint is None) == is_right[name]]
         changes[name] = rng.choice([answer.code for answer in pool if answer.hint != "library"])
-    changes["report_bias"] = _report(rng, number, "leastSquaresBias", "X", "Xtest")
-    changes["report_periodic"] = _report(rng, number, "leastSquaresPeriodic", "x", "xtest")
+    label = _worded(rng, LABEL)
+    labels = [label.format(rows) for rows in rng.choice(ROWS)]
+    changes["report_bias"] = _report(rng, labels, "leastSquaresBias", "X", "Xtest")
+    changes["report_periodic"] = _report(rng, labels, "leastSquaresPeriodic", "x", "xtest")
     fit = textwrap.indent(AS_MODEL.format("leastSquaresBasis(x, y, d)"), "    ")
-    changes["table_degrees"] = TABLE.format(rng.choice(["", '"degree", ']), rng.choice([1, 2, 3]), fit)
+    heading = [rng.choice(["degree", "Degree", "deg", "p"]), *labels]
+    changes["table_degrees"] = TABLE.format(rng.choice(["", '"degree", ']), rng.choice([1, 2, 3]), fit, *heading)
     earned = {}
     for name, points in POINTS.items():
         earned[name] = [item for item in (1, 2) if rng.random() < MAKES_A_POINT]
@@ -72,15 +87,21 @@ def submission(course, number):
     return completed(course, A2, changes), earned
 
 
-def _report(rng, number, function, train, test):
-    title = f"Fit {number}"
+def _worded(rng, parts):
+    return "".join(map(rng.choice, parts))
+
+
+def _report(rng, labels, function, train, test):
+    title = _worded(rng, TITLE)
     plot = f'plotFit(m, {train}, y, "{title}")'
     if rng.random() < 0.3:
-        plot = OWN_PLOT.format(train, title, rng.choice([200, 1000]), rng.choice(["red", "blue", "grey"]))
+        colour = rng.choice(["red", "blue", "grey"])
+        plot = OWN_PLOT.format(train, title, rng.choice([200, 1000]), colour, *rng.choice(AXES))
     return "\n".join(
         [
+            f"# {rng.choice(COMMENTS)}" if rng.random() < 0.3 else "",
             AS_MODEL.format(f"{function}({train}, y)"),
-            rng.choice(ERRORS).format(train, test, rng.choice([1, 2, 4])),
+            rng.choice(ERRORS).format(train, test, rng.choice([1, 2, 4]), *labels),
             plot,
         ]
     )

@@ -17,8 +17,8 @@ pytestmark = confined
 
 def test_marking_alone_reaches_the_gradebook_the_feedback_and_the_export(course, page):
     with served(course, page):
-        expect(page.locator("#group")).to_contain_text("4 alike")  # whatever their code, title and colours
-        expect(page.locator("#notes")).to_contain_text("are the model answer's")
+        expect(page.locator("#group")).to_contain_text("marks 4 submissions")  # whatever their code, title and colours
+        expect(page.locator(".plot .tile")).to_have_count(2)
         assert "Made Up" not in page.inner_text("body")
         press(page, "g", "n", "x", "1")
         assert "Made Up" in page.inner_text("#which")

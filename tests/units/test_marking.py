@@ -6,7 +6,10 @@ from hypothesis import strategies as st
 
 from lecture_checks.notebook.cells import Cell
 from lecture_course.assignment.rubric import split_rubric
-from lecture_course.marks.answer_groups import appearance_of, group_alike
+from lecture_course.grading.display.notes import OTHER_OUTPUTS
+from lecture_course.grading.display.outputs import error, stream
+from lecture_course.marks.answer_groups import appearance_of, group_alike, is_like_model
+from lecture_course.marks.answer_tiles import tiles_of
 from lecture_course.marks.marker_shares import divide, workload
 from lecture_course.store.gradebook.rubrics import RubricItem, RubricTotal, with_masters_items
 
@@ -100,6 +103,36 @@ def test_reports_are_alike_by_their_numbers_and_data_and_texts_by_their_words():
         "not so": appearance_of([Cell("It underfits.", False)]),
     }
     assert [group for group in group_alike(looks) if len(group) > 1] == [["exact", "rounded"], ["text", "same text"]]
+
+
+@pytest.mark.parametrize(
+    "swapped", ["test 0.1, train 5.0", "Testing MSE: 0.1\nTraining MSE: 5.0", "test train\n0.1 5.0"]
+)
+def test_the_same_numbers_under_swapped_labels_are_another_answer(swapped):
+    looks = {"bare": report("a", "0.1 5.0"), "right": report("a", "train 0.1, test 5.0"), "not": report("a", swapped)}
+    assert sorted(group_alike(looks)) == [["bare", "right"], ["not"]]
+
+
+@pytest.mark.parametrize("other", ["out of sample 0.1, in sample 5.0", "0.1 5.0", "train 0.1, test 5.1"])
+def test_only_the_models_own_words_and_numbers_are_said_to_match_it(other):
+    model = report("a", "train 0.1, test 5.0")
+    assert is_like_model(report("b", "Train: 0.1\nTest: 5.0"), model) and not is_like_model(report("a", other), model)
+
+
+@pytest.mark.parametrize(
+    "outputs",
+    [[stream("1.5"), error("NameError", "NameError: w")], [stream("1.5"), stream(OTHER_OUTPUTS), stream("2")]],
+)
+def test_a_cell_that_failed_or_showed_something_else_is_known_by_its_code(outputs):
+    codes = {"a": "if x:\n  y\n  z", "same": "if x: \n\n  y\n  z", "dedented": "if x:\n  y\nz"}
+    looks = {name: appearance_of([Cell(code, outputs=outputs)]) for name, code in codes.items()}
+    assert group_alike(looks) == [["a", "same"], ["dedented"]]
+
+
+def test_a_reports_tiles_hold_the_words_that_its_output_does_not_show():
+    code = 'print(f"train {a:.1f}", 12.75)  # a guess\nplot(x, "k--")\n"It overfits"'
+    tiles = tiles_of([Cell(code, outputs=[stream("train 0.1 12.75")])], with_code=False)
+    assert [tile.cell.source for tile in tiles if tile.kind == "words"] == ["12.75", "# a guess", '"It overfits"']
 
 
 def test_written_answers_come_in_order_of_likeness():

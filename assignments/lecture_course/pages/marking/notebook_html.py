@@ -9,6 +9,7 @@ from lecture_checks.notebook.cells import Cell
 from ...assignment.master import Template
 from ...grading.answer_digests import parts_of_answers
 from ...grading.display.sanitise import ATTACHED, ELSEWHERE, QUOTES
+from ...marks.answer_tiles import TileKind, tiles_of
 from ...marks.load import Classwork
 from ...store import files
 from ...store.gradebook import CellKey
@@ -26,6 +27,14 @@ class ShownCell:
 
 
 @dataclass
+class ShownTile:
+    """One part of an answer, as a group's sheet shows it."""
+
+    kind: TileKind
+    pieces: list[str]
+
+
+@dataclass
 class Work:
     """One student's notebooks and attached files, as the marking page receives them."""
 
@@ -33,6 +42,7 @@ class Work:
     answers: dict[str, list[int]] = field(default_factory=dict)  # by "notebook/cell": the cells to show
     elsewhere: list[str] = field(default_factory=list)  # answers whose cells are blank, and that may lie anywhere
     attached: list[str] = field(default_factory=list)  # files' names
+    tiles: dict[str, ShownTile] = field(default_factory=dict)  # by name
     pieces: dict[str, str] = field(default_factory=dict)
 
 
@@ -50,6 +60,10 @@ def load_work(classwork: Classwork, author: str, scores_shown: set[CellKey] | No
             _add(work, _as_shown(template, cell, shows_score), cell.label in template.not_answers)
         for cell, parts in parts_of_answers(template, cells):
             name = f"{template.name}/{cell.label}"
+            if cell.is_graded and not cell.is_test:
+                for tile in [*tiles_of(parts, with_code=True), *tiles_of(parts, with_code=False)]:
+                    if tile.name not in work.tiles:
+                        work.tiles[tile.name] = ShownTile(tile.kind, _add_pieces(work, tile.cell))
             if cell.metadata.get(ELSEWHERE):
                 work.elsewhere.append(name)
                 parts = _words_beside(cell, cells) or parts
@@ -78,7 +92,12 @@ def _as_shown(template: Template, cell: Cell, shows_score: bool) -> Cell:
 
 
 def _add(work: Work, cell: Cell, names_people: bool) -> None:
+    work.cells.append(ShownCell(_add_pieces(work, cell), bool(cell.metadata.get("by_student")), names_people))
+
+
+def _add_pieces(work: Work, cell: Cell) -> list[str]:
+    """Render a cell's source and outputs into the work's pieces, and return their names."""
     pieces: list[Markup] = [cell_source(cell), *map(cell_output, cell.outputs)]
     names = [files.digest(piece)[:16] for piece in pieces]
     work.pieces.update(zip(names, map(str, pieces)))
-    work.cells.append(ShownCell(names, bool(cell.metadata.get("by_student")), names_people))
+    return names

@@ -19,7 +19,10 @@ from ..render import render
 from .notebook_html import load_work
 from .queue import CellToMark, work_id
 
-SCRIPTS = [Path(__file__).with_name(name) for name in ("marks.js", "saving.js", "view.js", "keys.js")]
+SCRIPTS = [
+    Path(__file__).with_name(name)
+    for name in ("marks.js", "saving.js", "view.js", "sheet.js", "conflicts.js", "keys.js", "repeat.js")
+]
 LARGEST_SHARED = 20 * MB  # of an attached file
 
 

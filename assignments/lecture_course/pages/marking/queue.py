@@ -1,7 +1,7 @@
 """List the answers that await a marker, in the form that the marking page reads."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from lecture_checks.notebook.cells import Cell
 
@@ -15,7 +15,8 @@ from ...grading.facts import Kind
 from ...grading.grade_master import last_master_run
 from ...grading.submission.read_notebook import read_notebook
 from ...intake.saved_marks import GivenMark
-from ...marks.answer_groups import Appearance, appearance_of, group_alike, is_alike
+from ...marks.answer_groups import Appearance, appearance_of, group_alike, is_like_model
+from ...marks.answer_tiles import tiles_of
 from ...marks.load import Classwork
 from ...marks.records import Standing
 from ...store import files
@@ -23,6 +24,7 @@ from ...store.gradebook import CellKey, Mark, RubricItem
 from .. import wording
 from ..render import cell_output, cell_source, inline
 from ..wording.marking import REOPENINGS
+from .sides import Side, sides_of
 
 SOLUTION_MARK = re.compile(r"(?m)^\s*### (BEGIN|END) SOLUTION\s*$\n?|\*\*Model answer\.\*\* ?")
 
@@ -41,7 +43,9 @@ class AnswerToMark:
     automatic: float | None
     reopened: str  # why, if it is
     earlier: str  # the mark that an earlier version was given
-    is_like_model: bool = False  # it prints the same numbers, and plots the same data
+    sides: list[Side]
+    is_like_model: bool = False  # it prints the same words and numbers, and plots the same data
+    tiles: list[str] = field(default_factory=list)  # the names of what it adds to its group's sheet
 
 
 @dataclass
@@ -80,36 +84,48 @@ def questions_to_mark(classwork: Classwork, with_marked: bool) -> list[CellToMar
 
     Unless ``with_marked`` is set, the result holds no mark at all.
     """
-    master = classwork.master
+    master, models = classwork.master, _models(classwork)
+    model_looks = {key: appearance_of([model]) for key, model in models.items() if model.outputs}
     answers: dict[CellKey, dict[str, AnswerToMark]] = {key: {} for key in master.graded_cells}
     looks: dict[CellKey, dict[str, Appearance]] = {key: {} for key in master.graded_cells}
     for author, standing in markable(classwork).items():
-        marks = [mark for mark in standing.marks if mark.pending or (with_marked and mark.by_hand)]
+        marks = [mark for mark in standing.marks if _is_listed(mark, with_marked)]
         if marks and not _is_decided(classwork, author):
-            seen = _looks(classwork, author)
+            parts, attached = _parts(classwork, author), _attached_digest(classwork, author)
             for mark in marks:
                 key = mark.notebook, mark.cell
-                answers[key][author] = _answer(classwork, standing, mark, with_marked)
-                is_unique = answers[key][author].doubt or master.graded_cells[key].is_test or key not in seen
-                looks[key][author] = Appearance(mark.answer) if is_unique else seen[key]
+                answer = answers[key][author] = _answer(classwork, standing, mark, with_marked)
+                look = Appearance(mark.answer)
+                if key in parts and not answer.doubt and not master.graded_cells[key].is_test:
+                    model = model_looks.get(key)
+                    look = appearance_of(parts[key], may_be_report=bool(model and model.is_report))
+                    answer.is_like_model = bool(model and is_like_model(look, model))
+                    answer.tiles = [tile.name for tile in tiles_of(parts[key], with_code=not look.is_report)]
+                # What a sheet does not show must be equal. A regrade is for one submission alone.
+                beside = [attached, answer.doubt, answer.reopened, answer.earlier, str(answer.sides)]
+                beside.append(author if mark.hand.reason else "")
+                looks[key][author] = replace(look, same=files.digest(look.same, *beside))
 
-    models, rubrics = _models(classwork), classwork.course.gradebook.rubrics(classwork.name)
+    rubrics = classwork.course.gradebook.rubrics(classwork.name)
     questions = []
     for template in master.templates:
         for cell in template.cells:
             key = template.name, cell.label
             if answers.get(key):
                 groups = [[answers[key][author] for author in group] for group in group_alike(looks[key])]
-                if key in models and models[key].outputs:
-                    right = appearance_of([models[key]])
-                    for author, look in looks[key].items():
-                        answers[key][author].is_like_model = is_alike(look, right)
-                task, model = _task_and_model(template, cell, models)
+                task, model_html = _task_and_model(template, cell, models)
                 title = master.title_of(key)
                 rubric = rubrics.get(key, [])
                 item_html: dict[str, str] = {item.id: inline(item.text) for item in rubric}
-                questions.append(CellToMark(*key, title, cell.points, task, model, rubric, item_html, groups))
+                questions.append(CellToMark(*key, title, cell.points, task, model_html, rubric, item_html, groups))
     return questions
+
+
+def _is_listed(mark: Mark, with_marked: bool) -> bool:
+    """Return whether a mark belongs on the page. A dispute holds marks, so a page without marks leaves it out."""
+    if with_marked:
+        return mark.pending or mark.by_hand
+    return mark.pending and not mark.hand.is_disputed
 
 
 def _models(classwork: Classwork) -> dict[CellKey, Cell]:
@@ -130,16 +146,22 @@ def _is_decided(classwork: Classwork, author: str) -> bool:
     return all(student in excused for student, standing in classwork.standings.items() if standing.author == author)
 
 
-def _looks(classwork: Classwork, author: str) -> dict[CellKey, Appearance]:
-    """Return the appearance of each answer that lies wholly in its own cells."""
-    looks = {}
+def _parts(classwork: Classwork, author: str) -> dict[CellKey, list[Cell]]:
+    """Return the cells of each answer that lies wholly in its own cells."""
+    found = {}
     for template in classwork.master.templates:
         cells = stored_cells(classwork, author, template)
         if not any(cell.id == ATTACHED and cell.metadata.get("may_hold_answers") for cell in cells):
             for cell, parts in parts_of_answers(template, cells):
                 if not cell.metadata.get(ELSEWHERE):
-                    looks[template.name, cell.label] = appearance_of(parts)
-    return looks
+                    found[template.name, cell.label] = parts
+    return found
+
+
+def _attached_digest(classwork: Classwork, author: str) -> str:
+    """Return a digest of the names and contents of the files that came with an author's notebooks."""
+    attached = files.below(classwork.course.autograded / author / classwork.name / ATTACHED)
+    return files.digest(*attached, *attached.values())
 
 
 def _answer(classwork: Classwork, standing: Standing, mark: Mark, with_marked: bool) -> AnswerToMark:
@@ -164,6 +186,7 @@ def _answer(classwork: Classwork, standing: Standing, mark: Mark, with_marked: b
         mark.auto,
         REOPENINGS[hand.rubric_change] if hand.reopened else "",
         earlier,
+        sides_of(hand),
     )
 
 

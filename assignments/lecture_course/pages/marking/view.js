@@ -20,6 +20,7 @@ const key = (name) => element("kbd", {}, name);
 
 function goTo(answer, question) {
   const group = question.groups.find((group) => group.includes(answer));
+  if (group !== place.group) rememberMark();
   if (question !== place.question) {
     $("task").innerHTML = question.task;
     $("model").innerHTML = question.model;
@@ -36,7 +37,7 @@ function goTo(answer, question) {
 }
 
 function showMark() {
-  const { question, group, answer } = place;
+  const { question, answer } = place;
   const score = scoreOf(question, answer.given);
   const by = score !== null && answer.marker && answer.marker !== DATA.marker ? `, by ${answer.marker}` : "";
   $("verdict").textContent = score === null ? `Not marked, out of ${number(question.points)}` : `${number(score)} of ${number(question.points)}${by}`;
@@ -48,11 +49,11 @@ function showMark() {
   $("comments").replaceChildren(
     ...reusable.map((text, at) => element("li", {}, button(() => useComment(text), key(`⇧${at + 1}`), ` ${text}`))),
   );
-  $("which").textContent = `Answer ${question.groups.indexOf(group) + 1} of ${question.groups.length}` + (shown.names ? `: ${answer.name}` : "");
-  $("group").replaceChildren(...(group.length > 1 ? groupControls() : []));
+  showRepeat();
+  showConflict();
   $("names").ariaPressed = shown.names;
   $("whole").ariaPressed = shown.whole;
-  showProgress();
+  showGroup();
   showSaving();
 }
 
@@ -63,16 +64,6 @@ function rubricRow(item, at, html) {
   const points = element("input", { value: item.points, inputMode: "decimal", ariaLabel: `Points for item ${at + 1}` });
   points.onchange = () => changePoints(item, points);
   return element("li", {}, toggle, points);
-}
-
-function groupControls() {
-  const { group, answer } = place;
-  return [
-    `${group.length} alike, marked as one. This is number ${group.indexOf(answer) + 1}. `,
-    button(() => act("g"), key("g"), " Next of them"),
-    " ",
-    button(() => act("x"), key("x"), " Take this one out"),
-  ];
 }
 
 function showProgress() {
@@ -108,6 +99,7 @@ async function showAnswer() {
   const { question, answer } = place;
   shown.answer = null;
   $("answer").ariaBusy = true;
+  const drawing = setOthersAside();
   let work;
   try {
     work = await workOf(answer);
@@ -116,14 +108,15 @@ async function showAnswer() {
     $("notes").replaceChildren(element("p", {}, `This answer could not be loaded: ${error.message}`));
     return;
   }
-  if (place.answer !== answer) return;
+  if (aside !== drawing) return;
   const own = work.answers[keyOf(question)];
   const cells = (shown.whole ? [...work.cells.keys()] : own).filter((at) => shown.names || !work.cells[at].names_them);
   $("answer").replaceChildren(...cells.map((at) => cellElement(work, at, own.includes(at))));
   $("answer").className = shown.whole ? "whole" : "";
-  $("answer").ariaBusy = false;
   $("notes").replaceChildren(...notesOn(answer, work).map((parts) => element("p", {}, ...parts)));
   $("left").scrollTop = 0;
+  if (!shown.whole && !(await showSheet(drawing))) return;
+  $("answer").ariaBusy = false;
   if (shown.whole) $("answer").querySelector(".current")?.scrollIntoView({ block: "center" });
   shown.answer = answer;
   for (const { group } of unmarkedAfter().slice(0, LOOK_AHEAD)) workOf(group[0]);
@@ -143,7 +136,9 @@ function cellElement(work, at, isCurrent) {
 function notesOn(answer, work) {
   const notes = [];
   if (answer.doubt) notes.push([`The grader could not ${answer.automatic === null ? "run all of it" : "tell"}: ${answer.doubt}.`]);
-  if (answer.is_like_model) notes.push([element("b", {}, "✓ "), "Its numbers and plotted data are the model answer's."]);
+  if ((shown.whole ? [answer] : aside.members).every((member) => member.is_like_model)) {
+    notes.push([element("b", {}, "✓ "), "Its printed text and plotted data are the model answer's."]);
+  }
   if (answer.reopened && !isMarked(answer.given)) {
     notes.push([`${answer.reopened}${answer.earlier ? `, when it was given ${answer.earlier}` : ""}.`]);
   }
