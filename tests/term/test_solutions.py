@@ -4,6 +4,7 @@ import zipfile
 
 import nbformat
 import pytest
+from nbgrader import api
 
 from lecture_checks.questions import SEED_FILE
 from lecture_course import CourseError
@@ -12,9 +13,9 @@ from lecture_course.commands.release import _release_solutions
 from lecture_course.store import files
 from lecture_course.store.course import Course
 
-from ..course.helpers import A2, edit, lecture
+from ..course.helpers import A2, confined, edit, hand_in, lecture
 from . import systems
-from .helpers import save, set_due
+from .helpers import give_full_manual_marks, outcome, save, set_due, signed
 
 PEOPLE = systems.people(7)[4:]
 A, B, C = (person.number for person in PEOPLE)
@@ -60,10 +61,29 @@ def test_the_worked_copy_is_run_holds_nothing_private_and_leaves_the_hand_out(co
     assert {name: path.read_bytes() for name, path in files.below(course.release).items()} == before
     with zipfile.ZipFile(course.root / "solutions" / f"{A2}-solutions.zip") as archive:
         held = {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
-    assert held.keys() == {*files.below(course.release / A2), f"{A2}-solutions.html"}
+    with zipfile.ZipFile(course.release / f"{A2}.zip") as handout:
+        assert held.keys() == {*(name.partition("/")[2] for name in handout.namelist()), f"{A2}-solutions.html"}
     nbformat.validate(nbformat.reads(held[f"{A2}.ipynb"].decode(), 4))
     seed = (course.root / SEED_FILE).read_text().strip()
     for text in (held[f"{A2}.ipynb"].decode(), held[f"{A2}-solutions.html"].decode()):
         assert "Model answer" in text and "image/png" in text
         for private in (seed, "Rubric", "BEGIN ", "YOUR CODE HERE"):
             assert private not in text
+
+
+@confined
+@pytest.mark.long
+def test_the_table_the_report_and_nbgrader_agree_on_extra_days_and_grace(course):
+    set_due(course)
+    lecture(course, "roster", save(course, "roster.csv", systems.canvas_export(PEOPLE[:2])))
+    edit(course.root / "lecture.toml", "grace_minutes = 0", "grace_minutes = 15")
+    (course.root / "decisions.toml").write_text(f'extra_days = {{ "{B}" = 2 }}')
+    for student in (A, B):
+        hand_in(course, student, signed(course))
+        (course.submitted / student / A2 / "timestamp.txt").write_text("2027-02-04 00:10:00-07:00")
+    lecture(course, "grade", A2)
+    give_full_manual_marks(course)
+    assert outcome(course) == {A: ("24", "graded"), B: ("30", "graded")}
+    with api.Gradebook(f"sqlite:///{course.gradebook.path}") as book:
+        assert [book.find_submission(A2, student).late_submission_penalty for student in (A, B)] == [6, 0]
+    assert "2027-02-03 23:59" in (course.root / "reports" / f"{A2}.html").read_text()

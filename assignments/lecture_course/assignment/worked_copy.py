@@ -26,7 +26,7 @@ def worked_cells(template: Template, solved: list[Cell], config: Config) -> list
     """
     answers = {cell.label: cell for cell in solved if cell.is_answer}
     checks = read_checks(cell.source if cell.is_code else "" for cell in template.cells)
-    cells = []
+    cells: list[Cell] = []
     for given, found in zip(template.cells, checks, strict=True):
         is_about_people = given.is_fillable and not given.is_graded and given.label in template.not_answers
         if found.calls or is_about_people or given.source.startswith(CLOSING):

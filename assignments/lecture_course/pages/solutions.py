@@ -1,6 +1,7 @@
 """Run an assignment's worked copy, and write it for students as a notebook and as a page."""
 
 import json
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,16 +32,18 @@ FOLDER = "solutions"
 def write_solutions(course: Course, assignment: str) -> tuple[Path, Path]:
     """Write the worked copy's zip and its page, and return their paths. The hand-out is left as it is."""
     with course.scratch() as scratch:
-        make_handout(scratch, assignment)  # it refuses any file that holds the seed, a question or a hidden test
+        # The hand-out holds all that the notebook needs, and refuses any file with the seed or a hidden test.
+        with zipfile.ZipFile(make_handout(scratch, assignment)) as handout:
+            given = {name.partition("/")[2]: handout.read(name) for name in handout.namelist()}
         master = prepare_master(scratch, assignment)
         worked = _run(scratch, _worked(scratch, master))
-    contents: dict[str, files.Content] = dict(master.files)
+    contents: dict[str, files.Content] = dict(given)
     shown = {}
     for template in worked:
         contents[f"{template.name}.ipynb"] = _notebook(template)
         shown[template.name] = [(_source(cell, master), cell.outputs) for cell in template.cells]
     page = render(
-        "solutions.html", course_name=course.settings.name, title=f"Solutions: {master.title}", notebooks=shown
+        "solutions.html", course_name=course.settings.name, title=f"Solutions to {assignment}", notebooks=shown
     )
     name = f"{assignment}-solutions"
     archive, page_path = course.root / FOLDER / f"{name}.zip", course.root / FOLDER / f"{name}.html"
