@@ -1,7 +1,6 @@
 """Mark by hand in the browser, alone or as a team."""
 
 import contextlib
-import getpass
 import re
 import signal
 import sys
@@ -19,11 +18,12 @@ from ..pages import wording
 from ..pages.marking.page import shared_page
 from ..pages.marking.queue import markable, questions_to_mark
 from ..pages.marking.server import MarkingServer
+from ..pages.marking.student_view import find_students
 from ..store import files
 from ..store.course import Course
 from ..store.settings import MB
 from ._classwork import prepare_classwork, publish, update_hand_marks
-from ._course import PATH, held
+from ._course import PATH, held, own_name
 
 MARKERS_NAME = re.compile(r"\w[\w .@-]{0,60}")
 
@@ -33,7 +33,10 @@ MARKERS_NAME = re.compile(r"\w[\w .@-]{0,60}")
 @click.argument("saved", metavar="[FILE...]", nargs=-1, type=PATH)
 @click.option("--share", metavar="ANN,BO", help="Divide the work into one file for each of these markers.")
 @click.option("--merge", is_flag=True, help="Take in the FILEs that the markers saved.")
-def mark(assignment: str, saved: tuple[Path, ...], share: str | None, merge: bool) -> None:
+@click.option("--student", metavar="ID", help="Open one student's whole work, for a regrade.")
+def mark(assignment: str, saved: tuple[Path, ...], share: str | None, merge: bool, student: str | None) -> None:
+    if student is not None and (merge or share is not None):
+        raise click.UsageError("--student cannot be combined with --share or --merge.")
     if merge != bool(saved) or (merge and share is not None):
         raise click.UsageError("give either --share with names, or --merge with files, or neither.")
     root = Course.find(Path.cwd()).root
@@ -46,7 +49,9 @@ def mark(assignment: str, saved: tuple[Path, ...], share: str | None, merge: boo
         if share is not None:
             _share(classwork, _markers(share))
             return
-    _serve(root, classwork.name)
+        if student is not None and not find_students(classwork, student):
+            raise CourseError(f"no student matches {student!r}. Give a name, number, username or email.")
+    _serve(root, classwork.name, student)
 
 
 def _insist_on_grading(classwork: Classwork) -> None:
@@ -59,28 +64,26 @@ def _insist_on_grading(classwork: Classwork) -> None:
         print(f"Left out until you run `lecture grade {classwork.name}`: {some(map(classwork.roster.label, waiting))}")
 
 
-def _serve(root: Path, assignment: str) -> None:
+def _serve(root: Path, assignment: str, student: str | None) -> None:
     """Serve the marking page. The course is locked only while the page loads, so other commands can run meanwhile."""
 
     def reopen() -> Classwork:
         with held(root, suggest_upgrade=False) as course:
             return prepare_classwork(course, assignment)
 
+    def republish() -> None:
+        with held(root, suggest_upgrade=False) as course:
+            publish(prepare_classwork(course, assignment))
+
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with MarkingServer(reopen, _own_name()) as server, contextlib.suppress(KeyboardInterrupt):
-        print(f"Mark at {server.url}\nEach mark is stored at once. Press Ctrl+C to stop.", flush=True)
+    with MarkingServer(reopen, own_name(), republish) as server, contextlib.suppress(KeyboardInterrupt):
+        url = server.url if student is None else server.url_of(student)
+        print(f"Mark at {url}\nEach mark is stored at once. Press Ctrl+C to stop.", flush=True)
         if sys.stdout.isatty():
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         server.serve_forever()
     with held(root, suggest_upgrade=False) as course:
         _finish(prepare_classwork(course, assignment))
-
-
-def _own_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "instructor"
 
 
 def _markers(listed: str) -> list[str]:
@@ -125,5 +128,7 @@ def _merge(classwork: Classwork, paths: tuple[Path, ...]) -> None:
 
 def _finish(classwork: Classwork) -> None:
     publish(classwork)
-    left = sum(mark.pending for standing in markable(classwork).values() for mark in standing.marks)
-    print(f"{classwork.name}: answers still to mark: {left}. The feedback and the class report are up to date.")
+    marks = [mark for standing in markable(classwork).values() for mark in standing.marks]
+    left, disputed = sum(mark.pending for mark in marks), sum(mark.hand.is_disputed for mark in marks)
+    count = f"{left}, of which {disputed} are in conflict" if disputed else str(left)
+    print(f"{classwork.name}: answers still to mark: {count}. The feedback and the class report are up to date.")

@@ -36,9 +36,9 @@ class _Data:
     questions: list[CellToMark]
 
 
-def live_page(classwork: Classwork, questions: list[CellToMark], marker: str) -> str:
+def live_page(classwork: Classwork, questions: list[CellToMark], marker: str, token: str) -> str:
     """Return the page that `lecture mark` serves, which fetches each notebook when it is needed."""
-    return _page(classwork, questions, marker, None)
+    return _page(classwork, questions, marker, None, token)
 
 
 def shared_page(classwork: Classwork, questions: list[CellToMark], share: Share, marker: str) -> str:
@@ -60,10 +60,18 @@ def shared_page(classwork: Classwork, questions: list[CellToMark], share: Share,
     return _page(classwork, own, marker, embedded)
 
 
-def _page(classwork: Classwork, questions: list[CellToMark], marker: str, embedded: dict[str, Any] | None) -> str:
+def inline_script(paths: list[Path]) -> dict[str, str]:
+    """Return a template's ``script``, with the ``script_hash`` by which the page's policy lets it run."""
+    script = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return {"script": Markup(script), "script_hash": digest}
+
+
+def _page(
+    classwork: Classwork, questions: list[CellToMark], marker: str, embedded: dict[str, Any] | None, token: str = ""
+) -> str:
     is_live = embedded is None
     storage = files.digest(str(classwork.course.root), classwork.name, marker, str(is_live))
-    script = "\n".join(path.read_text(encoding="utf-8") for path in SCRIPTS)
     return render(
         "marking.html",
         course_name=classwork.course.settings.name,
@@ -72,6 +80,6 @@ def _page(classwork: Classwork, questions: list[CellToMark], marker: str, embedd
         is_live=is_live,
         data=as_json(_Data(FORMAT, classwork.name, marker, is_live, storage, questions)),
         embedded=embedded or {},
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        token=token,
+        **inline_script(SCRIPTS),
     )
