@@ -35,9 +35,12 @@ def prepare_each(course: Course, assignments: list[str]) -> list[Classwork]:
         if name in assignments or course.handed_in(name):
             loaded[name] = _prepare_without_marks(course, name, days_left)
             days_left = days_left | {student: s.slip_days_left for student, s in loaded[name].standings.items()}
-    return [
+    prepared = [
         update_hand_marks(loaded.get(name) or _prepare_without_marks(course, name, days_left)) for name in assignments
     ]
+    for classwork in prepared:
+        log_changes(classwork, own_name(), with_unsettled=False)
+    return prepared
 
 
 def _spending_slip_days(course: Course) -> list[str]:
@@ -86,7 +89,7 @@ def update_hand_marks(classwork: Classwork) -> Classwork:
 
 def publish(classwork: Classwork) -> None:
     """Bring everything else that shows a mark into line with the standings."""
-    log_changes(classwork, own_name())
+    log_changes(classwork, own_name(), with_unsettled=True)
     write_log(classwork)
     write_stock_gradebook(classwork)
     told = summaries(classwork)

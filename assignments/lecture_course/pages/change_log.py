@@ -21,8 +21,11 @@ from .grade_table import BYTE_ORDER_MARK
 from .wording.changes import NOT_FINAL, Reason, mark_in_words, why_changed, why_not_final
 
 
-def log_changes(classwork: Classwork, user: str) -> None:
-    """Log how the standings differ from the last final marks. ``user`` answers for what no marker has signed."""
+def log_changes(classwork: Classwork, user: str, with_unsettled: bool) -> None:
+    """Log how the standings differ from the last final marks. ``user`` answers for what no marker has signed.
+
+    ``with_unsettled`` also logs the marks that have stopped being final. A command may yet settle those as it runs.
+    """
     name, roster, standings = classwork.name, classwork.roster, classwork.standings
     noticed = Reason("", user, datetime.now(UTC).isoformat(timespec="seconds"))
     changes, finals = [], {}
@@ -40,7 +43,7 @@ def log_changes(classwork: Classwork, user: str) -> None:
                     reasons = list(why_changed(old, new, rubrics, roster)) or [Reason("it is final again")]
                     changes.append(_change(student, old, mark_in_words(new.status, new.mark), reasons, noticed))
         for student, last in last_finals.items():
-            if last.is_final and student not in settled:
+            if with_unsettled and last.is_final and student not in settled:
                 finals[student] = last._replace(is_final=False)
                 reasons = list(why_not_final(standings.get(student), roster, name))
                 changes.append(_change(student, _read(last), NOT_FINAL, reasons, noticed))
