@@ -67,11 +67,12 @@ class SavedMark:
     given: GivenMark
     at: str
     shown: ShownScore | None = None  # for a score that is made of items
+    follows: tuple[str, ...] = ()  # the times of this browser's earlier changes that were still on their way
 
 
 @dataclass
 class RubricEdit:
-    """A marker's request to add a rubric item or change its points. It may conflict with another marker's."""
+    """A marker's request to add, change or remove a rubric item. It may conflict with another marker's."""
 
     notebook: str
     cell: str
@@ -81,6 +82,17 @@ class RubricEdit:
     before: Number | None  # its points as the page found them; None for a new item
     at: str
     is_waived: bool = False
+    is_removed: bool = False
+    text_before: Words | None = None  # as the page found it
+
+    def outcome(self, is_masters: bool) -> tuple[float, str] | None:
+        """Return the points and the marker's own wording that this leaves, or None if it leaves no item."""
+        return None if self.is_removed else (self.points, "" if is_masters else self.text)
+
+    def has_seen(self, item: RubricItem) -> bool:
+        """Say whether the marker's page showed the item as it is stored."""
+        knows_text = item.in_master is not None or self.text_before in (None, item.text)
+        return knows_text and item.points == self.before and item.at <= self.at
 
 
 @dataclass
@@ -243,6 +255,8 @@ def _take_marks(
 
 def _has_seen(mark: SavedMark, hand: HandMark) -> bool:
     """Say whether the marker's page showed the stored mark, and any open conflict over it."""
+    if hand.at in mark.follows and not hand.reopened:
+        return True
     now = GivenMark.of(hand)
     knows_conflict = not hand.is_disputed or mark.before.conflict == now.conflict
     return mark.before == now and hand.at <= mark.at and knows_conflict
@@ -285,22 +299,32 @@ def _as_hand(mark: SavedMark, marker: str) -> HandMark:
 
 
 def _take_item(marking: MarkingTransaction, changes: dict[str, RubricEdit], report: MergeReport) -> None:
+    """Apply the markers' edits of one rubric item, unless they conflict. Only the master words its own items."""
     for marker, change in changes.items():
         key: CellKey = change.notebook, change.cell
         item = next((item for item in marking.rubrics[key] if item.id == change.id), None)
-        if item and (item.points == change.points or (marker == item.marker and change.at <= item.at)):
+        is_masters = item is not None and item.in_master is not None
+        stored = (item.points, "" if is_masters else item.text) if item else None
+        wanted = {other: edit.outcome(is_masters) for other, edit in changes.items()}
+        # The note names no student. Without it, an earlier file would bring back an item that has been removed.
+        is_new = marking.note_merged("", key, change.id, marker, change.at)
+        is_overtaken = (marker == item.marker and change.at <= item.at) if item else not is_new
+        if wanted[marker] == stored or (is_overtaken and key in marking.points):
             continue
-        others = [other for other in changes if changes[other].points != change.points]
-        if key not in marking.points:
+        others = [other for other in changes if wanted[other] != wanted[marker]]
+        if key not in marking.points or (is_masters and change.is_removed):
             report.refused.append(Refused(Refusal.GONE, marker, change))
         elif abs(change.points) > marking.points[key]:
             report.refused.append(Refused(Refusal.IMPOSSIBLE, marker, change))
         elif others:
             report.refused.append(Refused(Refusal.CONFLICT, marker, change, others[0], changes[others[0]].points))
-        elif item and marker != item.marker and (item.points != change.before or item.at > change.at):
+        elif item and marker != item.marker and not change.has_seen(item):
             report.refused.append(Refused(Refusal.CONFLICT, marker, change, item.marker, item.points))
+        elif change.is_removed:
+            marking.remove_item(key, change.id)
+            report.items += 1
         else:
-            known = item or RubricItem(change.id, change.text, change.points)
+            known = item if item and is_masters else RubricItem(change.id, change.text, change.points)
             marking.put_item(
                 key, replace(known, points=change.points, is_waived=change.is_waived, marker=marker, at=change.at)
             )

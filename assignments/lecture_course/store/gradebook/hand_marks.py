@@ -135,6 +135,8 @@ def _add_what_we_know(row: CellRow, answer: AnswerDigests, awaits: bool, logged:
     row.answer, row.awaits = answer, awaits or row.awaits
     if logged:
         row.logged = HandMark.from_json(logged)
+        if row.comment_id is None:  # nbgrader keeps no comment on a test
+            row.hand = replace(row.hand, comment=row.logged.comment)
         if row.hand.comment == row.logged.comment:
             row.hand = replace(row.hand, old_comment=row.logged.old_comment)
         ours = row.logged

@@ -47,6 +47,10 @@ class MarkingTransaction:
         items = [item if other.id == item.id else other for other in self.rubrics[key]]
         self._set_rubric(key, items if item in items else [*items, item])
 
+    def remove_item(self, key: CellKey, item_id: str) -> None:
+        """Remove an item from a rubric. ``rescore`` reopens any mark that still has it."""
+        self._set_rubric(key, [item for item in self.rubrics[key] if item.id != item_id])
+
     def take_masters(self, masters: dict[CellKey, list[RubricItem]]) -> None:
         """Bring the rubrics up to date with the master's items."""
         for key, items in masters.items():
