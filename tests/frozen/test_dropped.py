@@ -73,7 +73,7 @@ def test_the_pages_show_the_courses_name_as_text(frozen):
     put_first(frozen.root / "lecture.toml", 'name = "Fits <b>"')
     lecture(frozen, "export", A2, "-o", "out.csv")
     pages = [(frozen.root / path).read_text() for path in (f"reports/{A2}.html", f"feedback/000014/{A2}/{A2}.html")]
-    pages.append(live_page(prepare_classwork(Course(frozen.root), A2), [], "marker"))
+    pages.append(live_page(prepare_classwork(Course(frozen.root), A2), [], "marker", "token"))
     assert all("Fits &lt;b&gt;" in page.partition("<body")[2] for page in pages)
 
 
