@@ -158,18 +158,19 @@ def test_three_markers_with_a_conflict_and_a_resubmission(course, page, tmp_path
     mark_by_hand(course, "s2", "explain_degrees", 0.25)
     hand_in(course, "s3", work_of(course, "s3", explain_degrees="Second thoughts."))
     lecture(course, "mark", A2, "--merge", *files)
-    assert "Run `lecture grade`, and merge again" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "Run `lecture grade`, and merge again" in said
+    assert re.search(
+        r"explain_degrees, Made Upb \(s2\), from \w+: it conflicts with somebody else, who gave 0.25", said
+    )
     grade(course)
     for new_marks in ("New marks: [1-9]", "New marks: none"):
         capsys.readouterr()
         lecture(course, "mark", A2, "--merge", *files)
         said = capsys.readouterr().out
-        assert re.match(new_marks, said) and said.count("Not applied") == 2 and "still to mark: 1." in said
-        assert re.search(
-            r"explain_degrees, Made Upb \(s2\), from \w+: it conflicts with somebody else, who gave 0.25", said
-        )
+        assert re.match(new_marks, said) and said.count("Not applied") == 1 and "still to mark: 2, of" in said
         assert re.search(r"explain_degrees, Made Upc \(s3\), from \w+: the answer has changed", said)
-    assert [row[f"{A2} total"] for row in exported(course)] == ["29.12", "29.25", "29", "30", "30", "30"]
+    assert [row[f"{A2} total"] for row in exported(course)] == ["29.12", "", "29", "30", "30", "30"]
     assert {mark.hand.marker for marks in course.gradebook.marks(A2).values() for mark in marks} == {
         "",
         "ann",
@@ -179,7 +180,7 @@ def test_three_markers_with_a_conflict_and_a_resubmission(course, page, tmp_path
     assert page.faults == []
 
 
-def test_two_markers_who_disagree_are_both_listed_and_a_marker_may_correct_their_own(course, page, tmp_path, capsys):
+def test_two_markers_who_disagree_are_both_kept_and_a_marker_may_correct_their_own(course, page, tmp_path, capsys):
     files = {}
     for name, marker, key in [("ann", "ann", "f"), ("bo", "bo", "0"), ("ann again", "ann", "1")]:
         lecture(course, "mark", A2, "--share", marker)
@@ -189,11 +190,12 @@ def test_two_markers_who_disagree_are_both_listed_and_a_marker_may_correct_their
         files[name] = saved_file(page, tmp_path).rename(tmp_path / f"{name} marks.json")
     lecture(course, "mark", A2, "--merge", files["ann"], files["bo"])
     said = capsys.readouterr().out
-    assert "from ann: it conflicts with bo, who gave 0" in said and "from bo: it conflicts with ann, who gave 2" in said
+    assert "from bo: it conflicts with ann, who gave 2" in said
     assert stored(course, None, "report_bias") == {}
     for name, score in [("ann", 2), ("ann again", 1), ("ann", 1), ("bo", 1)]:
         lecture(course, "mark", A2, "--merge", files[name])
-        assert set(stored(course, None, "report_bias").values()) == {score}
+        sides = [side for marks in course.gradebook.marks(A2).values() for mark in marks for side in mark.hand.sides]
+        assert {(side.marker, side.score) for side in sides} == {("ann", score), ("bo", 0)}
 
     spoilt = json.loads(files["bo"].read_text())
     spoilt["marks"][0]["given"]["score"] = 50

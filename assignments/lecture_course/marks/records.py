@@ -12,6 +12,7 @@ from ..intake.attempts.contents import Contents
 from ..intake.attempts.index import AboutUploads
 from ..intake.attempts.times import UnknownTime
 from ..store.gradebook import CellKey, Mark
+from .conflicts import Conflict
 from .decisions import Decisions
 from .groups import GroupDoubt, Groups
 from .lateness import EarlyExtension, UnknownSlipDays, days_after
@@ -69,8 +70,9 @@ class ImpossibleMark:
 
 
 AboutPeople = GroupDoubt | Mentioned
+AboutMarks = ImpossibleMark | Conflict
 AboutLateness = EarlyExtension | UnknownTime | UnknownSlipDays
-Concern = Failure | Doubt | AboutPeople | AboutUploads | PassedOver | Withdrawn | ImpossibleMark | AboutLateness
+Concern = Failure | Doubt | AboutPeople | AboutUploads | PassedOver | Withdrawn | AboutMarks | AboutLateness
 
 
 @dataclass
