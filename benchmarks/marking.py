@@ -38,6 +38,9 @@ SHOWING = """async () => {
   const students = place.group.map((answer) => answer.student);
   return [place.question.cell, place.answer.student, students, $("repeat")?.textContent];
 }"""
+# The ✕ of a tile that only these students have, if there is one.
+TILE_BUTTON = """(students) => [...document.querySelectorAll(".tile")].find((tile) =>
+  holdersOf(tile.dataset.name).every((answer) => students.includes(answer.student)))?.querySelector("button")"""
 SCREENS = [(1280, 720), (1920, 1080)]
 
 
@@ -54,25 +57,33 @@ def graded_class(folder, count):
     return course, earned
 
 
+def keys_for(items, repeat):
+    """The keys that give these of a rubric's two items. ``repeat`` is what the button for the last part mark says."""
+    if len(items) != 1:
+        return ["f" if items else "0"]
+    return ["d"] if repeat == f"d Again: item {items[0]}" else [str(items[0]), "Enter"]
+
+
 def mark_all(page, earned):
     """As a marker would: look, then press what the answer deserves. Returns the keys, and each wait in ms.
 
-    Each sheet of a group takes its own keys, and so does taking out an answer that deserves another mark.
+    Each sheet of a group takes its own keys, and so does taking out an answer that deserves another mark. A click
+    counts as a key.
     """
     page.evaluate(STOPWATCH)
     keys = 0
     while not page.locator("#done").is_visible():
         cell, student, students, repeat = page.evaluate(SHOWING)
-        items = earned[student][cell]
-        if any(earned[other][cell] != items for other in students):
-            pressed = ["x"]
-        elif len(items) == 1:
-            pressed = ["d"] if repeat == f"d Again: item {items[0]}" else [str(items[0]), "Enter"]
+        items = list(statistics.mode(tuple(earned[other][cell]) for other in students))
+        odd = [other for other in students if earned[other][cell] != items]
+        take_out = page.evaluate_handle(TILE_BUTTON, odd).as_element() if odd else None
+        if take_out:
+            take_out.click()
+            keys += 1
         else:
-            pressed = ["f" if items else "0"]
-        for key in pressed:
-            page.keyboard.press(key)
-        keys += len(pressed)
+            for key in ["x" if student in odd else "g"] if odd else keys_for(items, repeat):
+                page.keyboard.press(key)
+                keys += 1
         page.evaluate("async () => { await waiting; await new Promise(requestAnimationFrame) }")
     return keys, page.evaluate("waits")
 

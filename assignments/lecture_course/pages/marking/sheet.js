@@ -80,6 +80,7 @@ async function newTiles(question, answer, tiles, members) {
     content.onclick = () => inTurn(() => holdersOf(name).length && goTo(holdersOf(name)[0], question));
     const out = button(() => inTurn(() => takeTileOut(name)));
     const tile = { name, kind, out, box: element("div", { className: "tile" }, content, out) };
+    tile.box.dataset.name = name;
     labelTile(tile, members); // so that it is measured with the longest label that it can get
     return tile;
   });
