@@ -168,7 +168,7 @@ def test_three_markers_with_a_conflict_and_a_resubmission(course, page, tmp_path
         capsys.readouterr()
         lecture(course, "mark", A2, "--merge", *files)
         said = capsys.readouterr().out
-        assert re.match(new_marks, said) and said.count("Not applied") == 1 and "still to mark: 2, of" in said
+        assert re.match(new_marks, said) and said.count("Not applied") == 1 and "still to mark: 2, including 1" in said
         assert re.search(r"explain_degrees, Made Upc \(s3\), from \w+: the answer has changed", said)
     assert [row[f"{A2} total"] for row in exported(course)] == ["29.12", "", "29", "30", "30", "30"]
     assert {mark.hand.marker for marks in course.gradebook.marks(A2).values() for mark in marks} == {

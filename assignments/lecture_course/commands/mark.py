@@ -130,5 +130,5 @@ def _finish(classwork: Classwork) -> None:
     publish(classwork)
     marks = [mark for standing in markable(classwork).values() for mark in standing.marks]
     left, disputed = sum(mark.pending for mark in marks), sum(mark.hand.is_disputed for mark in marks)
-    count = f"{left}, of which {disputed} are in conflict" if disputed else str(left)
+    count = f"{left}, including {disputed} in conflict" if disputed else str(left)
     print(f"{classwork.name}: answers still to mark: {count}. The feedback and the class report are up to date.")

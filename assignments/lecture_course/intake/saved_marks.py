@@ -230,6 +230,8 @@ def _take_marks(
         is_stored = mark.given == GivenMark.of(hand) and not hand.is_disputed
         if not is_new or is_stored or (marker == hand.marker and mark.at <= hand.at):
             report.known += 1
+            if is_new and is_stored and not is_live and marker not in (hand.marker, *hand.agreed):
+                marking.give(row, replace(hand, agreed=(*hand.agreed, marker)))
             continue
         own = _as_hand(mark, marker)
         own = replace(own, score=marking.score_of(row.key, own)) if own.score is None else own
@@ -263,8 +265,10 @@ def _has_seen(mark: SavedMark, hand: HandMark) -> bool:
 
 
 def _sides_of(hand: HandMark) -> list[HandMark]:
-    """Return the marks that stand for an answer: the sides of its conflict, or else its one mark."""
-    return list(hand.sides) if hand.is_disputed else [replace(hand, sides=())]
+    """Return the marks that stand for an answer: the sides of its conflict, or else those of all who agree."""
+    if hand.is_disputed:
+        return list(hand.sides)
+    return [replace(hand, marker=marker, agreed=(), sides=()) for marker in (*hand.agreed, hand.marker)]
 
 
 def _beside_others(hand: HandMark, own: HandMark) -> HandMark:
@@ -273,7 +277,8 @@ def _beside_others(hand: HandMark, own: HandMark) -> HandMark:
     sides = [side for side in [*others, own] if GivenMark.of(side) != GivenMark()]
     if len({GivenMark.of(side) for side in sides}) > 1:
         return HandMark(comment=hand.comment if hand.is_disputed else None, sides=tuple(sides))
-    return replace(_in_place_of(hand, sides[-1] if sides else own), sides=())
+    agreed = tuple(side.marker for side in sides[:-1])
+    return replace(_in_place_of(hand, sides[-1] if sides else own), agreed=agreed, sides=())
 
 
 def _in_place_of(hand: HandMark, new: HandMark) -> HandMark:

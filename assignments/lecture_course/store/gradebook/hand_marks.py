@@ -49,6 +49,7 @@ class HandMark:
     rubric_change: RubricChange | None = None  # the one that reopened it
     reason: str = ""  # why the score was changed, in words that the student sees
     code: str = ""  # of a regraded test: a digest of the student's code, with which the score stays
+    agreed: tuple[str, ...] = ()  # the other markers who gave the same mark
     sides: tuple["HandMark", ...] = ()  # marks that conflict. They outlast the score that settles them, for an undo.
 
     @classmethod
@@ -57,6 +58,7 @@ class HandMark:
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> "HandMark":
+        fields["agreed"] = tuple(fields.get("agreed", ()))
         fields["sides"] = tuple(map(cls._from_fields, fields.get("sides", ())))
         count, change = fields.get("count"), fields.get("rubric_change")
         fields["items"] = tuple(fields.get("items", ()))
