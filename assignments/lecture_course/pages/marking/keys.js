@@ -1,7 +1,8 @@
 // What each key and button does.
 
 let waiting = Promise.resolve(); // a key waits for the answer before it to be shown, so that none is marked unseen
-let commented = null; // the group whose comment is being typed: all of that is one step to undo
+let commenting = null; // the step to undo that the comment being typed has made: all of that typing is one step
+let isScoreTyped = false; // the score box holds text that has not been given yet
 
 // The groups that still need a mark, from the one after this, round to the one before it.
 function unmarkedAfter() {
@@ -42,10 +43,13 @@ function toggle(item) {
   showMark();
 }
 
-function undo() {
+async function undo() {
   const last = undoable.pop();
-  last?.undo();
-  return last && goTo(last.answer, last.question);
+  if (!last) return;
+  const objection = last.undo();
+  splitGroups(last.question, []);
+  await goTo(last.answer, last.question);
+  $("problem").textContent = objection ?? "";
 }
 
 function flip(setting) {
@@ -69,6 +73,9 @@ const ACTIONS = {
     takeOut(place.question, place.group, place.answer);
     return goTo(place.answer, place.question);
   },
+  j: () => takeSide(0),
+  k: () => takeSide(1),
+  l: () => takeSide(2),
   u: undo,
   n: () => flip("names"),
   w: () => flip("whole"),
@@ -77,10 +84,7 @@ const ACTIONS = {
 const FIELDS = {
   c: () => $("comment").focus(),
   s: () => $("score").select(),
-  r: () => {
-    $("adding").hidden = false;
-    $("new-text").focus();
-  },
+  r: () => openItemForm(null),
 };
 
 function act(name, item) {
@@ -89,7 +93,8 @@ function act(name, item) {
 }
 
 function inTurn(action) {
-  commented = null;
+  commenting = null;
+  if (!typeScore()) return $("score").focus();
   waiting = waiting.then(action).catch((error) => ($("problem").textContent = error.message));
 }
 
@@ -101,25 +106,35 @@ function readNumber(input, least, most) {
   return isPossible ? Number(text) : null;
 }
 
+// Gives the score that has been typed, if there is one. Returns false while the box holds something else.
 function typeScore() {
+  if (!isScoreTyped) return true;
   const { question, group, answer } = place;
   const isBlank = !$("score").value.trim();
   const score = isBlank ? null : readNumber($("score"), 0, question.points);
-  if (!isBlank && score === null) return false;
+  if (!isBlank && score === null) {
+    $("problem").append(" Correct it, or press Escape.");
+    return false;
+  }
+  isScoreTyped = false;
+  $("problem").textContent = "";
   if (score !== answer.given.score) giveMark(question, group, { score });
   showMark();
   return true;
 }
 
-function changePoints(item, input) {
-  const points = readNumber(input, -place.question.points, place.question.points);
-  const turned = points === null ? 0 : marksTurnedBy(place.question, item, points);
-  if (turned) {
-    $("problem").textContent =
-      `Not changed: ${turned} of the marks given would switch between counting down from full marks and counting up from 0.` +
-      " Add a new item instead, or untick those marks first.";
-  } else if (points !== null) setPoints(place.question, place.group, item, points);
-  setTimeout(showMark); // it replaces this field, which the browser is still leaving
+function dropScore() {
+  isScoreTyped = false;
+  $("problem").textContent = "";
+  showMark();
+}
+
+function typeComment() {
+  const { question, group } = place;
+  const isSameStep = commenting && commenting === undoable.at(-1) && group.every((answer) => commenting.before.has(answer));
+  giveMark(question, group, { comment: $("comment").value.trim() }, isSameStep && commenting.before.size === group.length);
+  commenting = undoable.at(-1);
+  showSaving();
 }
 
 function useComment(text) {
@@ -136,55 +151,83 @@ function keyInField(event) {
   const field = event.target;
   if (event.key === "Escape") {
     $("adding").hidden = true;
+    if (!typeScore()) dropScore();
     field.blur();
-  } else if (event.key === "Enter" && !event.shiftKey && !event.isComposing && !field.form) {
+  } else if (event.key === "Enter" && !event.shiftKey && !field.form) {
     event.preventDefault();
-    if (field === $("score") && !typeScore()) return;
+    if (!typeScore()) return;
     field.blur();
     if (field.id && isMarked(place.answer.given)) act("Enter");
   }
 }
 
+// The name of a key, the same on every layout. A digit goes by its place in the top row, since AZERTY puts it under
+// Shift. A letter goes by its place only where the alphabet is not Latin, and Shift alone makes it a capital.
+function nameOfKey({ key, code, shiftKey }) {
+  const digit = /^Digit(\d)$/.exec(code)?.[1];
+  const isOwnSign = !/\d/.test(key) && (key in ACTIONS || key in FIELDS); // such as a "/" that shares a digit's key
+  if (digit && !isOwnSign) return shiftKey ? `Shift+${digit}` : digit;
+  if (key.length > 1 && !/^\p{L}$/u.test(key)) return key;
+  const isOtherAlphabet = /[\p{L}\p{M}]/u.test(key) && !/\p{Script=Latin}/u.test(key);
+  const letter = isOtherAlphabet ? (/^Key(.)$/.exec(code)?.[1] ?? key) : key;
+  return shiftKey ? letter.toUpperCase() : letter.toLowerCase();
+}
+
+const mayRepeat = (name) => /^(Arrow|g$)/i.test(name); // any other key marks one answer, however long it is held
+
 function keyOnPage(event) {
-  const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
+  const name = nameOfKey(event);
+  const comment = reusable[/^Shift\+(\d)$/.exec(name)?.[1] - 1];
   let action = null;
-  if (event.ctrlKey || event.metaKey) {
-    if (event.key === "z") action = () => act("u");
-  } else if (event.altKey || (event.key === "Enter" && event.target.matches("button, a"))) {
-    return;
-  } else if (event.key in ACTIONS || event.key in FIELDS || /^[1-9]$/.test(event.key)) {
-    action = () => act(event.key);
-  } else if (event.shiftKey && reusable[digit - 1]) {
-    action = () => useComment(reusable[digit - 1]);
+  if (event.altKey || (name === "Enter" && event.target.matches("button, a, summary"))) {
+    if (event.repeat && name === "Enter") event.preventDefault();
+  } else if (event.ctrlKey || event.metaKey) {
+    if (name === "z") action = () => act("u");
+  } else if (name in ACTIONS || name in FIELDS || /^[1-9]$/.test(name)) {
+    action = () => act(name);
+  } else if (comment) {
+    action = () => useComment(comment);
   }
   if (!action) return;
   event.preventDefault();
-  if (!event.repeat || event.key.startsWith("Arrow") || event.key === "g") action(); // a held key marks one answer
+  if (!event.repeat || mayRepeat(name)) action();
+}
+
+function keyAnywhere(event) {
+  // These belong to the input method. Safari ends the composition first, and says so only by the key's code.
+  if (event.isComposing || event.keyCode === 229) return;
+  (event.target.matches("input, textarea") ? keyInField : keyOnPage)(event);
+}
+
+// Runs before a button's own action, and may stop it.
+function beforeClick(event) {
+  const control = event.target.closest("button");
+  if (!control) return;
+  const isDouble = event.detail > 1 && !mayRepeat(control.dataset.key ?? "");
+  if (isDouble || !typeScore()) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  // After a click, Enter must move on, and not press that button again.
+  if (event.detail > 0 && !isScoreTyped) for (const focused of [control, $("score")]) focused.blur();
 }
 
 function listen() {
-  addEventListener("keydown", (event) => (event.target.matches("input, textarea") ? keyInField : keyOnPage)(event));
-  // After a click, Enter must move on, and not press that button again.
-  addEventListener("click", (event) => event.detail > 0 && event.target.closest("button")?.blur());
-  addEventListener("beforeunload", (event) => unsent() && (trouble.sending || trouble.storage) && event.preventDefault());
+  addEventListener("keydown", keyAnywhere);
+  addEventListener("click", beforeClick, { capture: true });
+  // Leaving the score box replaces the buttons, so it waits until the click on one of them has arrived.
+  addEventListener("mousedown", (event) => isScoreTyped && event.target.closest("button") && event.preventDefault());
+  addEventListener("pagehide", typeScore);
+  addEventListener("beforeunload", (event) => {
+    typeScore();
+    if (unsent() && (trouble.sending || trouble.storage)) event.preventDefault();
+  });
   for (const control of document.querySelectorAll("[data-key]")) control.onclick = () => act(control.dataset.key);
-  $("score").onchange = typeScore;
-  $("comment").oninput = () => {
-    const comment = $("comment").value.trim();
-    giveMark(place.question, place.group, { comment }, commented === place.group);
-    commented = place.group;
-    showSaving();
-  };
-  $("adding").onsubmit = (event) => {
-    event.preventDefault();
-    const points = readNumber($("new-points"), -place.question.points, place.question.points);
-    if (points === null || !$("new-text").value.trim()) return;
-    addItem(place.question, $("new-text").value.trim(), points);
-    $("adding").reset();
-    $("adding").hidden = true;
-    document.activeElement.blur();
-    showMark();
-  };
+  $("score").oninput = () => (isScoreTyped = true);
+  $("score").onblur = typeScore;
+  $("comment").oninput = typeComment;
+  listenToItemForm();
+  listenToOtherTabs();
 }
 
 function start() {

@@ -3,7 +3,7 @@
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const QUESTIONS = DATA.questions;
-const undoable = []; // for undo: each entry puts back what one action changed
+const undoable = []; // for undo: each entry puts back what one action changed, or returns why it cannot
 
 const keyOf = (question) => `${question.notebook}/${question.cell}`;
 const isMarked = (given) => given.score !== null || given.items.length > 0;
@@ -49,25 +49,51 @@ function splitGroups(question, takenOut) {
   question.groups = question.groups.flatMap((group) => {
     const parts = new Map();
     for (const answer of group) {
-      const part = takenOut.includes(`${keyOf(question)}/${answer.student}`) ? answer.student : summary(answer.given);
+      const part = takenOut.includes(`${keyOf(question)}/${answer.student}`) ? answer.student : summary(answer.given) + JSON.stringify(answer.sides);
       if (!parts.has(part)) parts.set(part, []);
       parts.get(part).push(answer);
     }
-    return [...parts.values()];
+    const [first, ...others] = parts.values();
+    group.splice(0, Infinity, ...first); // it stays the same array, which the screen and undo refer to
+    return [group, ...others];
   });
 }
 
-function giveMark(question, group, change, joinsLastUndo = false) {
-  const before = group.map((answer) => [answer, answer.given]);
-  const put = (pairs) => {
-    for (const [answer, given] of pairs) {
-      answer.given = given;
-      answer.marker = DATA.marker;
-    }
-    noteMarks(question, pairs.map(([answer]) => answer));
+function putMarks(question, pairs) {
+  for (const [answer, given] of pairs) Object.assign(answer, { given, marker: DATA.marker });
+  noteMarks(question, pairs.map(([answer]) => answer));
+}
+
+// Returns a function that puts back the scores and comments which have changed from `before` to `after`.
+// It leaves whatever another tab has changed since.
+function reversal(question, before, after) {
+  const scoreIn = (given) => summary({ ...given, comment: "" });
+  return () => {
+    let isOvertaken = false;
+    const pairs = [...before].map(([answer, old]) => {
+      const [left, given] = [after.get(answer), { ...answer.given }];
+      if (scoreIn(old) !== scoreIn(left)) {
+        const hasItems = old.items.every((id) => question.rubric.some((item) => item.id === id));
+        if (hasItems && scoreIn(given) === scoreIn(left)) Object.assign(given, { items: old.items, score: old.score });
+        else isOvertaken = true;
+      }
+      if (old.comment !== left.comment) {
+        if (given.comment === left.comment) given.comment = old.comment;
+        else isOvertaken = true;
+      }
+      return [answer, given];
+    });
+    putMarks(question, pairs.filter(([answer, given]) => summary(given) !== summary(answer.given)));
+    return isOvertaken ? "Not undone: it has been changed since, in another tab." : "";
   };
-  if (!joinsLastUndo) undoable.push({ question, answer: group[0], undo: () => put(before) });
-  put(group.map((answer) => [answer, { ...answer.given, ...change }]));
+}
+
+const marksOf = (answers) => new Map(answers.map((answer) => [answer, answer.given]));
+
+function giveMark(question, group, change, joinsLastUndo = false) {
+  const before = joinsLastUndo ? undoable.pop().before : marksOf(group);
+  putMarks(question, group.map((answer) => [answer, { ...answer.given, ...change }]));
+  undoable.push({ question, answer: group[0], before, undo: reversal(question, before, marksOf(group)) });
 }
 
 function toggleItem(question, group, item) {
@@ -85,21 +111,59 @@ function marksTurnedBy(question, item, points) {
   return question.groups.flat().filter(isTurned).length;
 }
 
-function setPoints(question, group, item, points) {
-  const before = { points: item.points, is_waived: item.is_waived };
-  const put = (worth) => {
-    Object.assign(item, worth);
-    noteItem(question, item);
-  };
-  undoable.push({ question, answer: group[0], undo: () => put(before) });
-  put(worthOf(item, points));
+const answersWith = (question, item) => question.groups.flat().filter(({ given }) => given.items.includes(item.id));
+
+// Adds, changes or removes a rubric item on this page, and returns it.
+function setItem(question, { id, text, points, is_waived, is_removed = false, found = null, place = question.rubric.length }) {
+  const known = question.rubric.find((item) => item.id === id);
+  const item = known ?? { id, found };
+  if (item.text !== text) delete question.item_html[id];
+  if (!known) question.rubric.splice(place, 0, item);
+  if (is_removed) question.rubric.splice(question.rubric.indexOf(item), 1);
+  return Object.assign(item, { text, points, is_waived, is_removed });
 }
 
-function addItem(question, text, points) {
+function putItem(question, wanted) {
+  const known = question.rubric.findIndex((item) => item.id === wanted.id);
+  const place = known >= 0 ? known : (wanted.place ?? question.rubric.length);
+  noteItem(question, setItem(question, { ...wanted, place }), place);
+}
+
+function addItem(question, answer, text, points) {
   const id = [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(16)).join("");
-  const item = { id, text, points, is_waived: false, before: null };
-  question.rubric.push(item);
-  noteItem(question, item);
+  const item = { id, text, points, is_waived: false };
+  putItem(question, item);
+  const undo = () => {
+    if (answersWith(question, item).length) return "Not undone: the item has been given since, in another tab.";
+    putItem(question, { ...item, is_removed: true });
+  };
+  undoable.push({ question, answer, undo });
+}
+
+function changeItem(question, answer, item, text, points) {
+  const before = { ...item };
+  putItem(question, { ...item, text, ...worthOf(item, points) });
+  const undo = () => {
+    const current = question.rubric.find(({ id }) => id === item.id);
+    if (current?.text !== text || current.points !== points) return "Not undone: the item has been changed since, in another tab.";
+    putItem(question, before);
+  };
+  undoable.push({ question, answer, undo });
+}
+
+// It is unticked wherever it was given. An answer that had no other item is to be marked again.
+function removeItem(question, answer, item) {
+  const removed = { ...item, place: question.rubric.indexOf(item) };
+  const holders = answersWith(question, item);
+  const before = marksOf(holders);
+  putItem(question, { ...item, is_removed: true });
+  putMarks(question, holders.map((one) => [one, { ...one.given, items: one.given.items.filter((id) => id !== item.id) }]));
+  const putBack = reversal(question, before, marksOf(holders));
+  const undo = () => {
+    putItem(question, removed);
+    return putBack();
+  };
+  undoable.push({ question, answer, undo });
 }
 
 function takeOut(question, group, answer) {

@@ -21,7 +21,7 @@ from .queue import CellToMark, work_id
 
 SCRIPTS = [
     Path(__file__).with_name(name)
-    for name in ("marks.js", "saving.js", "view.js", "sheet.js", "conflicts.js", "keys.js", "repeat.js")
+    for name in ("marks.js", "saving.js", "view.js", "rubric.js", "sheet.js", "conflicts.js", "keys.js", "repeat.js")
 ]
 LARGEST_SHARED = 20 * MB  # of an attached file
 

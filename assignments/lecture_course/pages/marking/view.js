@@ -42,7 +42,8 @@ function showMark() {
   const by = score !== null && answer.marker && answer.marker !== DATA.marker ? `, by ${answer.marker}` : "";
   $("verdict").textContent = score === null ? `Not marked, out of ${number(question.points)}` : `${number(score)} of ${number(question.points)}${by}`;
   $("verdict").className = score === null ? "" : "marked";
-  $("score").value = answer.given.score ?? "";
+  if (!isScoreTyped) $("score").value = answer.given.score ?? "";
+  showReach();
   $("accept").hidden = !answer.doubt || answer.automatic === null;
   $("accept").replaceChildren(key("a"), ` Accept the automatic ${number(answer.automatic ?? 0)}`);
   $("rubric").replaceChildren(...question.rubric.map((item, at) => rubricRow(item, at, question.item_html[item.id])));
@@ -55,15 +56,6 @@ function showMark() {
   $("whole").ariaPressed = shown.whole;
   showGroup();
   showSaving();
-}
-
-function rubricRow(item, at, html) {
-  const text = element("span", html ? { innerHTML: html } : { textContent: item.text });
-  const toggle = button(() => act(String(at + 1), item), ...(at < MOST_KEYS ? [key(at + 1), " "] : []), text);
-  toggle.ariaPressed = place.answer.given.items.includes(item.id);
-  const points = element("input", { value: item.points, inputMode: "decimal", ariaLabel: `Points for item ${at + 1}` });
-  points.onchange = () => changePoints(item, points);
-  return element("li", {}, toggle, points);
 }
 
 function showProgress() {
@@ -92,7 +84,7 @@ function showSaving() {
   $("alert").hidden = !messages.length;
   $("save").hidden = DATA.is_live && !trouble.sending;
   if (DATA.is_live) $("saved").textContent = unsent() ? "Saving…" : "All stored in the gradebook";
-  else $("saved").textContent = kept.latest > kept.exported ? "Kept in this browser, and not yet saved to a file" : "No unsaved marks";
+  else $("saved").textContent = isUnexported() ? "Kept in this browser, and not yet saved to a file" : "No unsaved marks";
 }
 
 async function showAnswer() {
