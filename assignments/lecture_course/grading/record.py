@@ -24,6 +24,7 @@ from .display.sanitise import ATTACHED, FORMAT
 from .facts import Doubt, Failure
 from .graded import Graded, GradedNotebook
 from .minhash import share_of_master, sketches
+from .rerendered import keep_marks
 from .result import FILE, Fingerprints, Result, scores_digest
 from .submission.find import Submission
 from .submission.timestamps import read_timestamp
@@ -40,6 +41,7 @@ def record(
     result, cells, scores = Result(stamp, repairs=graded.repairs), {}, {}
     for notebook in graded.notebooks:
         template = notebook.template
+        keep_marks(course, assignment, student, notebook, loose_files)
         for label, scored in _scored(notebook, loose_files).items():
             cells[template.name, label] = scored
             if label in notebook.scores:

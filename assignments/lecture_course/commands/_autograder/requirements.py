@@ -10,7 +10,7 @@ from ...assignment.source import model_answers, question_files
 from ...store.course import Course
 
 OF_THE_GRADER = """numpy scipy matplotlib ipython psutil nbformat python-dateutil pydantic filelock nh3 markdown-it-py
-    mdit-py-plugins latex2mathml"""
+    math-core"""
 BUNDLED = {"lecture_lib", "lecture_checks", "lecture_course"}
 COLAB = "google.colab"  # a hand-out imports it only when it runs there
 

@@ -6,20 +6,23 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import nh3
-from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from .formulas import INERT, find_formulas
+from .maths import harmless_style, to_mathml
+from .tex_macros import Macros
 
 MOST_PICTURES = 50  # in one cell: each mention of a file embeds it again
 PICTURES = {"image/png": b"\x89PNG", "image/jpeg": b"\xff\xd8", "image/gif": b"GIF8"}
 LINK = re.compile(r"https?://|mailto:|file:|#", re.IGNORECASE)
 MATHML = """math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms mspace msqrt
     mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
-MATHML_ATTRIBUTES = """accent accentunder columnalign display displaystyle fence form largeop linethickness lspace
-    mathvariant maxsize minsize movablelimits notation rspace scriptlevel separator stretchy width"""
+MATHML_ATTRIBUTES = """accent accentunder columnalign depth display displaystyle fence form height largeop linethickness
+    lspace mathvariant maxsize minsize movablelimits notation rspace scriptlevel separator stretchy style symmetric
+    voffset width"""
 TAGS = (nh3.ALLOWED_TAGS - {"area", "map"}) | {"tfoot", *MATHML.split()}
 ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {tag: set(MATHML_ATTRIBUTES.split()) for tag in MATHML.split()}
 # A "<" that opens no tag that we keep, as in "a<b and c>d". It is shown, where a sanitiser would drop what follows.
@@ -27,13 +30,49 @@ STRAY_BRACKET = re.compile(
     rf"""<(?!!--|/?(?:{"|".join(sorted(TAGS))})(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>"']+))*\s*/?>)""",
     re.IGNORECASE,
 )
+# While Markdown is parsed, a formula's number stands in for it, between two of a character that Unicode keeps for that.
+HELD = "\ufdd0"
+PLACEHOLDER = re.compile(rf"(?:{HELD}|{quote(HELD)})(\d+)(?:{HELD}|{quote(HELD)})")
+TAG = re.compile(r"(<[^<>]*>)")
 
 
 def markdown_to_html(
-    source: str, attachments: Mapping[str, Any] | None = None, files: Mapping[str, Path] | None = None
+    source: str,
+    attachments: Mapping[str, Any] | None = None,
+    files: Mapping[str, Path] | None = None,
+    macros: Macros | None = None,
 ) -> str:
-    """Return safe HTML for the Markdown. A picture that was pasted in, or is among the ``files``, is embedded."""
-    return clean_html(_parser.render(source), attachments, files)
+    """Return safe HTML for the Markdown. A picture that was pasted in, or is among the ``files``, is embedded.
+
+    The cells of one notebook share their ``macros``.
+    """
+    return clean_html(_render(source.replace(HELD, ""), macros), attachments, files)
+
+
+def _render(source: str, macros: Macros | None) -> str:
+    """Return the Markdown as HTML that is not yet clean. A formula that cannot be read is shown as it was typed."""
+    formulas = list(find_formulas(source))
+    if not formulas:
+        return _parser.render(source)
+    macros = macros or Macros()
+    typed, typeset, held, position = {}, {}, [], 0
+    for index, formula in enumerate(formulas):
+        number = str(index)
+        typed[number] = html.escape(source[formula.start : formula.end])
+        typeset[number] = to_mathml(formula.tex, formula.is_display, macros) or f"<code>{typed[number]}</code>"
+        held += [source[position : formula.start], HELD, number, HELD]
+        position = formula.end
+    pieces, in_code = [], False
+    for piece in TAG.split(_parser.render("".join(held) + source[position:])):
+        if piece.startswith(("<code", "<pre", "</code", "</pre")):
+            in_code = not piece.startswith("</")
+        pieces.append(_put_back(piece, typed if in_code or piece.startswith("<") else typeset))
+    return "".join(pieces)
+
+
+def _put_back(text: str, formulas: dict[str, str]) -> str:
+    """Return the text with formulas for their placeholders. Each is used once, however often a link repeats it."""
+    return PLACEHOLDER.sub(lambda found: formulas.pop(found[1], ""), text)
 
 
 def clean_html(text: str, attachments: Mapping[str, Any] | None = None, files: Mapping[str, Path] | None = None) -> str:
@@ -45,6 +84,8 @@ def clean_html(text: str, attachments: Mapping[str, Any] | None = None, files: M
         if attribute == "src":
             embedded += 1
             return _embedded(value, attachments or {}, files or {}) if embedded <= MOST_PICTURES else None
+        if attribute == "style":
+            return harmless_style(value)
         if attribute in ("href", "cite"):
             return value if LINK.match(value) else None
         return value
@@ -60,7 +101,7 @@ def clean_html(text: str, attachments: Mapping[str, Any] | None = None, files: M
 
 def inert(clean: str) -> str:
     """Return clean HTML as one block on one line, in which the formgrader finds no Markdown and MathJax no TeX."""
-    return '<div class="tex2jax_ignore mathjax_ignore">' + clean.strip().replace("\n", "&#10;") + "</div>"
+    return INERT + clean.strip().replace("\n", "&#10;") + "</div>"
 
 
 def _embedded(address: str, attachments: Mapping[str, Any], files: Mapping[str, Path]) -> str | None:
@@ -91,19 +132,11 @@ def picture_address(content: bytes) -> str | None:
     return f"data:{kinds[0]};base64,{base64.b64encode(content).decode()}" if kinds else None
 
 
-def _maths(tex: str, options: dict[str, Any]) -> str:
-    try:
-        return convert(tex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # a half-finished formula
-        return f"<code>{html.escape(tex)}</code>"
-
-
 def _raw_html(renderer: Any, tokens: Any, index: int, options: Any, environment: Any) -> str:
     return STRAY_BRACKET.sub("&lt;", tokens[index].content)
 
 
 _parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_parser.use(dollarmath_plugin, renderer=_maths, double_inline=True, allow_labels=False)
 _parser.add_render_rule("html_inline", _raw_html)
 _parser.add_render_rule("html_block", _raw_html)
 _parser.validateLink = lambda url: True  # type: ignore[method-assign]  # clean_html decides

@@ -15,7 +15,9 @@ from ..submission.find import Submission
 from ..submission.rebuild import Passage, Rebuilt
 from . import notes
 from .markup import inert, markdown_to_html, picture_address
+from .maths import RENDERER
 from .outputs import Output
+from .tex_macros import DEFINERS, Macros
 
 ATTACHED = "attached"  # the cell that lists the student's other files, and the folder beside the notebook with them
 MOST_SHOWN, LARGEST_PICTURE, LARGEST_TEXT = 20, 4 * MB, 20_000  # of those files, in the notebook itself
@@ -23,11 +25,12 @@ ELSEWHERE = "may_be_elsewhere"  # in the metadata of a blank answer that goes to
 QUOTES = "quotes"  # in that of the cell above it, which quotes the student's words: the ids of the cells that hold them
 MOST_QUOTED = 50_000  # characters, for one blank
 FORMAT = "lecture_format"  # in the metadata of a notebook whose answers' digests are in the gradebook
+RENDERED_BY = "lecture_maths"  # there too: what typeset its formulas
 
 
 def sanitise(rebuilt: Rebuilt, files: dict[str, Path], submission: Submission) -> dict[str, Any]:
     """A student's Markdown is stored as clean HTML. What they typed is kept in the cell's metadata."""
-    cells, count = [], 0
+    cells, count, macros = [], 0, Macros()
     if submission.attached:
         cells.append(_list_of(submission).to_json())
     for index, step in enumerate(rebuilt.steps):
@@ -38,8 +41,10 @@ def sanitise(rebuilt: Rebuilt, files: dict[str, Path], submission: Submission) -
             cells.append(_quotation(rebuilt, index).to_json())
         cell = replace(step.cell, id=_id_of(rebuilt, index), metadata=metadata)
         if step.by_student and not cell.is_code:
-            rendered = inert(markdown_to_html(cell.source, cell.attachments, files))
+            rendered = inert(markdown_to_html(cell.source, cell.attachments, files, macros))
             cell = replace(cell, source=rendered, attachments={}, metadata=metadata | {"typed": cell.source})
+        elif not cell.is_code and any(definer in cell.source for definer in DEFINERS):
+            markdown_to_html(cell.source, macros=macros)  # an answer may use the master's macros
         stored = cell.to_json()
         if cell.is_code:
             count += 1
@@ -47,7 +52,7 @@ def sanitise(rebuilt: Rebuilt, files: dict[str, Path], submission: Submission) -
         cells.append(stored)
     return {
         "cells": cells,
-        "metadata": rebuilt.template.metadata | {FORMAT: VERSION},
+        "metadata": rebuilt.template.metadata | {FORMAT: VERSION, RENDERED_BY: RENDERER},
         "nbformat": 4,
         "nbformat_minor": 5,
     }
