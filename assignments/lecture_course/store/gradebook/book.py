@@ -187,8 +187,8 @@ class Gradebook:
             hand_marks.log_markers_work(db, assignment, rows)
             for row in rows:
                 scored = cells[row.key]
+                hand_marks.keep_regrade(db, assignment, row, scored.answer, scored.code, scored.score)
                 row.auto, row.awaits = scored.score, scored.awaits
-                hand_marks.keep_regrade(db, assignment, row, scored.answer, scored.code)
                 hand_marks.change_answer(row, scored.answer)
                 hand_marks.write_row(db, assignment, row)
                 remark = "No response." if scored.is_blank else None

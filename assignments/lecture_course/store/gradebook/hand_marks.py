@@ -178,9 +178,16 @@ def change_answer(row: CellRow, answer: AnswerDigests) -> None:
     row.answer = answer
 
 
-def keep_regrade(db: Connection, assignment: str, row: CellRow, answer: AnswerDigests, code: str) -> None:
-    """Move a test's regrade to the test's new outcome, if the student's code is the same and so the master changed."""
-    if row.hand.code and row.hand.code == code and not row.hand.reopened and row.answer != answer:
+def keep_regrade(
+    db: Connection, assignment: str, row: CellRow, answer: AnswerDigests, code: str, auto: float | None
+) -> None:
+    """Move a test's regrade to the test's new outcome, if the student's code is the same and so the master changed.
+
+    A raise that the new automatic score ``auto`` overtakes is left to be reopened, or it would now cost the student.
+    """
+    hand = row.hand
+    is_overtaken = (row.auto or 0) <= (hand.score or 0) < (auto or 0)
+    if hand.code and hand.code == code and not hand.reopened and row.answer != answer and not is_overtaken:
         row.answer = answer
         log(db, assignment, row)
 
