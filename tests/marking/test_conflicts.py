@@ -16,13 +16,14 @@ from .helpers import go_to, press, served, stored, work_of
 
 pytestmark = confined
 CELL = "explain_degrees"
+UNMARKED = GivenMark()
 
 
 def mark_of(course, student="s1"):
     return next(mark for mark in course.gradebook.marks(A2)[student] if mark.cell == CELL)
 
 
-def marks_by(course, marker, score, comment="", second=0, before=GivenMark()):
+def marks_by(course, marker, score, comment="", second=0, before=UNMARKED):
     given, at = GivenMark(score=score, comment=comment), f"2020-02-05T10:00:{second:02}.000Z"
     return MarksFile(1, A2, marker, [SavedMark("s1", A2, CELL, mark_of(course).answer, before, given, at)], [])
 

@@ -223,7 +223,7 @@ def _take_marks(
 
     A marker may correct their own mark. Nobody's mark replaces another's that they have not seen.
     """
-    applied = []
+    applied: list[str] = []
     for marker, mark in marks.items():
         hand = row.hand
         is_new = is_live or marking.note_merged(mark.student, row.key, mark.answer, marker, mark.at)
