@@ -40,7 +40,7 @@ def collect(course: Course, assignment: str, download: Path, times: Path | None)
     print(f"{assignment}: {kind}, with work from {count} of the class. New or changed: {len(changed)}.")
     missing = sorted(roster.students.keys() - set(course.handed_in(assignment)) - dropped)
     if missing:
-        print(f"Nothing from {len(missing)}, who may be in a group: {some(map(roster.label, missing), 40)}")
+        print(f"Nothing from {len(missing)}, who may be in a group: {some(map(roster.label, missing))}")
     if without_work:
         print(f"A time but no work, from {len(without_work)}: {some(map(roster.label, without_work), 40)}")
     if collected.system:

@@ -68,8 +68,11 @@ def _shown(template: Template, cells: list[Cell], summary: FeedbackSummary) -> l
         elif cell.label in template.locked and cell.source != handout[cell.label].source:
             outputs = _without_secrets(cell.outputs) if cell.is_test else []
             cell = replace(cell, source=handout[cell.label].source, outputs=outputs)
+        remark = summary.remarks.get((template.name, cell.label))
+        if cell.is_test and remark and remark.is_overruled:
+            cell = replace(cell, outputs=[])  # they tell of a score that no longer counts
         is_given = cell.label in template.locked and not cell.is_graded
-        shown.append(FeedbackCell(cell, count, summary.remarks.get((template.name, cell.label)), is_given))
+        shown.append(FeedbackCell(cell, count, remark, is_given))
     return shown
 
 

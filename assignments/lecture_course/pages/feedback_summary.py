@@ -8,8 +8,19 @@ from ..assignment.master import Master, Template
 from ..marks.load import Classwork
 from ..marks.records import Standing, Status
 from ..store.gradebook import CellKey, Comment, Mark, RubricItem, Rubrics
+from ..store.gradebook.rubrics import RubricTotal
 from ..store.tables import number
 from . import wording
+
+
+@dataclass
+class Breakdown:
+    """How a hand mark stands to its rubric."""
+
+    given: list[RubricItem] = field(default_factory=list)
+    missed: list[RubricItem] = field(default_factory=list)
+    makes_the_score: bool = True  # or else a marker typed another
+    note: str = ""  # why the items' points do not add up to the score
 
 
 @dataclass
@@ -22,13 +33,27 @@ class Remark:
     mark: Mark | None
     doubt: str
     fault: str  # what its check or test found
-    items_given: list[RubricItem]  # a student sees no item of a rubric but those that apply to them
+    breakdown: Breakdown
     comment: Comment | None
 
     @property
+    def is_short(self) -> bool:
+        return self.mark is not None and self.mark.score is not None and self.mark.score < self.points
+
+    @property
+    def is_overruled(self) -> bool:
+        """Whether a person has replaced the automatic score with another."""
+        mark = self.mark
+        return mark is not None and mark.auto is not None and mark.hand.score not in (None, mark.auto)
+
+    @property
+    def reason(self) -> str:
+        """Why it was regraded, if it was."""
+        return self.mark.hand.reason if self.mark and not self.mark.pending else ""
+
+    @property
     def is_worth_telling(self) -> bool:
-        is_short = self.mark is not None and self.mark.score is not None and self.mark.score < self.points
-        return is_short or bool(self.comment or self.doubt or self.fault or self.items_given)
+        return self.is_short or bool(self.comment or self.reason or self.doubt or self.fault or self.breakdown.given)
 
 
 @dataclass
@@ -77,6 +102,8 @@ def _headline(classwork: Classwork, student: str, standing: Standing) -> list[st
         lines[0] = "You are excused from this assignment."
     elif standing.status is Status.OVERRIDDEN:
         lines.append("Your instructor set this mark.")
+        if standing.override_reason:
+            lines.append(f"The reason: {standing.override_reason}")
     if standing.penalty:
         penalty = number(standing.penalty)
         lines.append(f"That is after {penalty} points off, for being {standing.days_late} day(s) late.")
@@ -104,7 +131,6 @@ def _add_remarks(
             mark = marks.get(key)
             if not mark and key not in comments:
                 continue
-            ticked = mark.hand.items if mark and not mark.pending else ()
             remark = summary.remarks[key] = Remark(
                 anchor="-".join(key),
                 title=_title(master, template, cell),
@@ -112,9 +138,11 @@ def _add_remarks(
                 mark=mark,
                 doubt=wording.failure(doubts[key]) if key in doubts else "",
                 fault=faults.get("/".join(key), ""),
-                items_given=[item for item in rubrics.get(key, []) if item.id in ticked],
+                breakdown=breakdown(mark, rubrics.get(key, []), cell.points) if mark else Breakdown(),
                 comment=comments.get(key),
             )
+            if remark.is_overruled and not remark.is_short:
+                remark.fault = ""
             if remark.doubt and cell.is_test and cell.label not in template.checks:
                 remark.doubt = "the grader could not tell"  # the cause's words could give a hidden test away
             if mark:
@@ -122,6 +150,28 @@ def _add_remarks(
                 question.score += mark.score or 0
                 question.points += cell.points
                 question.pending |= mark.pending
+
+
+def breakdown(mark: Mark, rubric: list[RubricItem], points: float) -> Breakdown:
+    """Return the items that a final hand mark has, and those whose absence cost it points."""
+    if mark.pending or mark.hand.score is None:
+        return Breakdown()
+    given = [item for item in rubric if item.id in mark.hand.items]
+    count = RubricTotal.of(given, rubric)
+    if count.score(points) != mark.hand.score:
+        note = "The marker set this score directly, and also noted:" if given else ""
+        return Breakdown(given, makes_the_score=False, note=note)
+    found = Breakdown(given)
+    if mark.hand.score + mark.extra < points and not count.is_down:
+        expected = [item for item in rubric if item.in_master is not None] or rubric
+        found.missed = [item for item in expected if item.points > 0 and item not in given]
+    notes = []
+    if not 0 <= count.total + (points if count.is_down else 0) <= points:
+        notes.append(f"These items count only as far as a score from 0 to {number(points)}.")
+    if mark.extra and (given or found.missed):
+        notes.append(f"The score also includes {number(mark.extra)} of extra credit.")
+    found.note = " ".join(notes)
+    return found
 
 
 def _title(master: Master, template: Template, cell: Cell) -> str:

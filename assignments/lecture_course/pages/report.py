@@ -17,7 +17,9 @@ from ..grading.result import Result
 from ..marks.load import Classwork
 from ..marks.records import Standing, Status
 from ..store import files
+from ..store.gradebook import RubricItem
 from . import page_digest, wording
+from .change_log import changes_of
 from .copying import find_alike
 from .feedback_summary import FeedbackSummary
 from .render import render
@@ -47,6 +49,15 @@ class CheckFailures:
     mistakes: Counter[str] = field(default_factory=Counter)
 
 
+@dataclass
+class RubricCounts:
+    """How many of one cell's marked answers have each item of its rubric."""
+
+    title: str
+    marked: int
+    counts: list[tuple[RubricItem, int]]
+
+
 def report_path(classwork: Classwork) -> Path:
     """Return the path of an assignment's class report."""
     return classwork.course.root / "reports" / f"{classwork.name}.html"
@@ -68,12 +79,16 @@ def write_report(classwork: Classwork, summaries: dict[str, FeedbackSummary]) ->
         bands=_bands(marks, master.total),
         questions=_means(classwork, list(by_author.values())),
         checks=_checks(classwork, by_author),
+        rubrics=_rubric_counts(classwork, by_author),
         remedies=wording.remedies(standings.values()),
         attention=_attention(classwork),
         unplaced={path: wording.unplaced(file, roster) for path, file in classwork.index.unplaced.items()},
         missing=[student for student, standing in standings.items() if standing.status is Status.MISSING],
         progress=_progress(classwork),
-        extensions={s: until.astimezone(classwork.records.zone) for s, until in classwork.records.extensions.items()},
+        extensions={
+            s: until.astimezone(classwork.records.zone) for s, until in classwork.records.own_deadlines.items()
+        },
+        changes=changes_of(classwork),
         flags=_flags(classwork, results),
         helped={author: result.help for author, result in results.items() if not NO_HELP.fullmatch(result.help)},
         summaries=summaries,
@@ -83,6 +98,7 @@ def write_report(classwork: Classwork, summaries: dict[str, FeedbackSummary]) ->
         standings=standings,
         lateness=wording.lateness,
         who=roster.label,
+        places={student: place for place, student in enumerate(standings, 1)},
         assignment=classwork.name,
         feedback=classwork.course.feedback.relative_to(classwork.course.root).as_posix(),
     )
@@ -145,6 +161,21 @@ def _checks(classwork: Classwork, by_author: dict[str, Standing]) -> list[CheckF
                 found[key].unnamed += not named
                 found[key].mistakes.update(named)
     return list(found.values())
+
+
+def _rubric_counts(classwork: Classwork, by_author: dict[str, Standing]) -> list[RubricCounts]:
+    """Count each rubric's items among the final hand marks. A group's work counts once."""
+    rubrics, ticked = classwork.course.gradebook.rubrics(classwork.name), defaultdict(list)
+    for standing in by_author.values():
+        for mark in standing.marks:
+            if mark.by_hand and not mark.pending:
+                ticked[mark.notebook, mark.cell].append(mark.hand.items)
+    found = []
+    for key in classwork.master.graded_cells:
+        if rubrics.get(key) and ticked[key]:
+            counts = [(item, sum(item.id in items for items in ticked[key])) for item in rubrics[key]]
+            found.append(RubricCounts(classwork.master.title_of(key), len(ticked[key]), counts))
+    return found
 
 
 def _flags(classwork: Classwork, results: dict[str, Result]) -> dict[str, list[str]]:
