@@ -41,6 +41,7 @@ UP_TO_SCALE = ["laplaceObjective", "studentObjective"]
 # Survivors: patterns for the question and for the diff, and the reason.
 EXPLAINED = [
     ("leastSquaresPeriodic", r"np\.(sin|cos|exp)\(", "Another basis that meets the task's limits on the error."),
+    ("leastSquaresPeriodic", r"min\(np.arange", "Another grid that still holds the wave's frequency."),
     ("chooseSigma", r"\.random\(|array_split|::\d", "Another split, with rows from the whole range on both sides."),
     ("chooseSigma", r"→ +(held, train|b, a) =", "The two random halves change places."),
     ("chooseSigma", r"→.*s, (2e-06|0)\)", "The penalty is still negligible, and only breaks near ties between widths."),
@@ -148,6 +149,10 @@ def result(answer: Any, call: Call) -> Any:
     """Written apart from the checks' own way of calling an answer, so that a fault there cannot hide a slip."""
     if call.args is None:
         return answer[call.item] if call.item else answer
+    if call.using:
+        defined: dict[str, Any] = {}
+        exec(call.source, defined)
+        return defined[str(call.using)](answer, *call.args)
     if call.each is not None:
         return [answer(point, *call.args) for point in call.each]
     value = answer(*call.args)
@@ -178,6 +183,8 @@ def results(namespace: dict[str, Any], name: str, calls: list[Call]) -> Iterator
             value = result(namespace[name], copy.deepcopy(call))
             if name == "identities":
                 value = claim(call.item, value)
+            if name == "leastSquaresPeriodic" and call.using:
+                value = value["fitted"]  # a right answer's drift is rounding error, which any rewording changes
             if name in UP_TO_SCALE:
                 value = (value - np.mean(value)) / np.std(value)
         yield value

@@ -106,7 +106,7 @@ def describe(shape: tuple[int, ...] | None) -> str:
 
 
 def show(number: float, digits: int = 4) -> str:
-    return f"{number:.{digits}g}".replace("-", "−")
+    return f"{number + 0:.{digits}g}".replace("-", "−")  # adding 0 turns −0 into 0
 
 
 def show_pair(got: float, wanted: float) -> tuple[str, str]:

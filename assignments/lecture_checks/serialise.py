@@ -23,6 +23,12 @@ LONG_LIST = 20  # from this length, a list is read as an array
 STORED_AS = {"b": "|b1", "i": "<i8", "u": "<i8", "f": "<f8"}  # by an array's kind
 
 
+def type_in_words(value: Any) -> str:
+    """Return the name of the value's type with its article, such as "a list" or "an int"."""
+    name = type(value).__name__
+    return f"an {name}" if name.lower().startswith(("a", "e", "i", "o", "nd")) else f"a {name}"
+
+
 def plain(value: Any, depth: int = 0) -> Any:
     """Return a copy that has no behaviour of its own. What is not data becomes ``{"opaque": what it was}``."""
     if value is None:
@@ -63,7 +69,7 @@ def whole(value: Any, depth: int = 0) -> Any:
             return [whole(item, depth + 1) for item in value]
         if hasattr(value, "tolist") and np.size(value) <= MOST_ENTRIES:
             return whole(value.tolist(), depth + 1)
-    return {"opaque": f"a {type(value).__name__}"}
+    return {"opaque": type_in_words(value)}
 
 
 def _key(key: Any) -> Any:
@@ -102,7 +108,7 @@ def _encoded(value: Any) -> Any:
         kind = STORED_AS[value.dtype.kind]
         return {"$array": base64.b64encode(value.astype(kind).tobytes()).decode(), "kind": kind, "shape": value.shape}
     raise ValueError(
-        f"a {type(value).__name__} cannot travel. Use numbers, text, booleans, arrays, DataFrames, Series, or lists and"
+        f"{type_in_words(value)} cannot travel. Use numbers, text, booleans, arrays, DataFrames, Series, or lists and"
         " dicts of them"
     )
 

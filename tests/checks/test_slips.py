@@ -27,3 +27,9 @@ def test_a_mutant_differs_in_one_line():
 def test_only_a_slip_that_changes_the_result_is_kept(body, changes, monkeypatch):
     monkeypatch.setattr(slips, "SECONDS", 0.2)
     assert slips.changes_result({}, "f", f"def f(x):\n    {body}", [Call([3])], [6]) == changes
+
+
+def test_slips_are_made_in_a_question_that_has_a_driver():
+    assignment, name = "a2_bases", "leastSquaresPeriodic"
+    assert any(call.using for call in slips.trial_calls(assignment, name, "0"))
+    assert len(slips.slips_in(assignment, name, slips.namespace_with(assignment), "0", most=1)) == 1

@@ -23,17 +23,15 @@ from ..outcome import NO_RESULT, SQUARE, Wrong, numbers
 from . import experiments, relations
 from .symptoms import SYMPTOMS
 
-COMMON = [
-    Mistake(
-        "no return", "That is what a function gives when it reaches no `return`. Does each of yours?", seen=NO_RESULT
-    ),
-    Mistake(
-        "column against flat broadcast",
-        "An (n, n) array comes from a column (n, 1) meeting a flat (n,) array, from `*` where `@` belongs, or from a"
-        " product in the wrong order. Print the shapes.",
-        seen=SQUARE,
-    ),
-]
+NO_RETURN = Mistake(
+    "no return", "That is what a function gives when it reaches no `return`. Does each of yours?", seen=NO_RESULT
+)
+BROADCAST = Mistake(
+    "column against flat broadcast",
+    "An (n, n) array comes from a column (n, 1) meeting a flat (n,) array, from `*` where `@` belongs, or from a"
+    " product in the wrong order. Print the shapes.",
+    seen=SQUARE,
+)
 # An answer that iterates stops short of its limit, by at most these shares of
 SHORT_OF_SIZE = 0.01  # the limit's largest entry
 SHORT_OF_GAP = 0.1  # the distance from that limit to the right value
@@ -75,7 +73,7 @@ class Diagnosis:
             or self._named(judged, [mistake for mistake in own if mistake.gives is None])
             or self._by_limit(judged)
             or (None if judged.outcome.no_value else self._ignored_argument)
-            or (None if self._has_known_value else self._named(judged, COMMON))
+            or (None if self._has_known_value else self._named(judged, _common_mistakes(judged)))
             or (self._relation if judged.wrong and judged.wrong.compared else None)
             or self._named(judged, [mistake for mistake in judged.case.mistakes if _is_circumstantial(mistake)])
         )
@@ -164,6 +162,13 @@ class Diagnosis:
         if id(case) not in self.experiments:
             self.experiments[id(case)] = JudgedCase.of(case, self.ask(case.call))
         return self.experiments[id(case)]
+
+
+def _common_mistakes(judged: JudgedCase) -> list[Mistake]:
+    """Return the mistakes that any answer can make. A square result is no evidence if an argument has its shape."""
+    shapes = [value.shape for value in judged.case.call.args or [] if isinstance(value, np.ndarray)]
+    compared = judged.wrong.compared if judged.wrong else None
+    return [NO_RETURN] if compared and compared.got.shape in shapes else [NO_RETURN, BROADCAST]
 
 
 def _states_evidence(mistake: Mistake) -> bool:

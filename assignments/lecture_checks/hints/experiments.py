@@ -82,6 +82,8 @@ def ignored_argument(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
         return None
     if any(judged.case.call.using for judged in answered):
         return None  # the arguments are the driver's, and the answer may never be given them
+    if all(_is_blank(judged.outcome.value) for judged in answered):
+        return None  # a factor of 0, a power of 0 or a cut-off erases an argument that the code does use
     for position, name in _arguments(answered[0]):
         if all(_ignores(judged, position, ask) for judged in answered):
             if position == PREDICTED:
@@ -89,6 +91,13 @@ def ignored_argument(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
                 return Hint("predict ignores its argument", text)
             return Hint("argument ignored", f"Your result stays the same when {name} changes.", quotes_answer=True)
     return None
+
+
+def _is_blank(value: Any) -> bool:
+    """Return whether the result holds nothing but zeros and ones."""
+    if isinstance(value, (dict, list)):
+        return all(map(_is_blank, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, (int, float, np.ndarray)) and bool(np.all((value == 0) | (value == 1)))
 
 
 def _may_want_labels(case: Case) -> bool:

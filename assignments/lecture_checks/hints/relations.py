@@ -8,7 +8,7 @@ import numpy as np
 
 from ..judge.feedback_tolerance import entries_near, near
 from ..judge.judged_case import Hint
-from ..outcome import Compared, show
+from ..outcome import Compared, show, show_pair
 
 FEWEST_ENTRIES = 3  # with fewer, some factor or offset fits by chance
 FITTED = ("constant factor", "constant offset", "constant power")  # each takes a number from the result
@@ -20,8 +20,8 @@ def shared_by(comparisons: list[Compared]) -> Hint | None:
     pairs = [(np.squeeze(compared.got), np.squeeze(compared.wanted)) for compared in comparisons]
     parts = {compared.what for compared in comparisons}
     what = f"your {parts.pop()}" if len(parts) == 1 else "your result"
-    if not pairs:
-        return None
+    if not pairs or any(near(got, wanted) for got, wanted in pairs):
+        return None  # a difference too fine for `near` to see would fit a factor of 1, or any such relation
     for name, relation in RELATIONS.items():
         with np.errstate(all="ignore"):
             found = [relation(got, wanted) for got, wanted in pairs]
@@ -58,7 +58,7 @@ def _scaled(got: np.ndarray, wanted: np.ndarray) -> str:
     if got.shape != wanted.shape or not wanted.any() or not got.any():
         return ""
     factor = np.sum(got * wanted) / np.sum(wanted * wanted)
-    return f"is {show(factor)} times the right one" if near(got / factor, wanted) else ""
+    return f"is {show_pair(factor, 1)[0]} times the right one" if near(got / factor, wanted) else ""
 
 
 def _shifted(got: np.ndarray, wanted: np.ndarray) -> str:
@@ -75,7 +75,7 @@ def _raised(got: np.ndarray, wanted: np.ndarray) -> str:
         return ""
     logs, right = np.log(got), np.log(wanted)
     power = np.sum(logs * right) / np.sum(right * right)
-    return f"is the right one to the power {show(power)}" if near(logs / power, right) else ""
+    return f"is the right one to the power {show_pair(power, 1)[0]}" if near(logs / power, right) else ""
 
 
 def _unsigned(got: np.ndarray, wanted: np.ndarray) -> str:

@@ -23,10 +23,16 @@ def compare_lines(judged: JudgedCase) -> str:
             right = _line(call.predict, judged.wrong.compared.wanted, exactly=True)
             if right:
                 return f"Your model is {mine}. The right fit to this data is {right}."
-        fitted = _line(call.args[0], numbers(call.args[1], (len(call.args[0]),)), exactly=False)
+        targets = numbers(call.args[1], (len(call.args[0]),))
+        fitted = "" if _are_labels(targets) else _line(call.args[0], targets, exactly=False)
     except (Wrong, ValueError, TypeError):  # the rows, or the targets, are not numbers
         return ""
     return f"Your model is {mine}. The least-squares line through the data is {fitted}." if mine and fitted else ""
+
+
+def _are_labels(targets: np.ndarray) -> bool:
+    """Return whether the targets are whole numbers that repeat, as a classifier's are."""
+    return bool(np.all(targets % 1 == 0)) and len(np.unique(targets)) < len(targets)
 
 
 def _line(rows: Any, values: np.ndarray, exactly: bool) -> str:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..cases import PREDICTED, Call
 from ..exception_info import Raised
-from ..serialise import plain, whole
+from ..serialise import plain, type_in_words, whole
 from .code_references import references_of
 from .driver import failing_line, load_driver
 from .tracing import Delegated, forbidding, quietly, repeatably, replaced
@@ -89,7 +89,7 @@ def _read_variable(answer: Any, name: str, call: Call) -> dict[str, Any]:
     if item and isinstance(answer, Mapping):
         answer, name = answer.get(item, ...), f"{name}[{item!r}]"
     elif item and answer is not ...:
-        return {"error": f"{name} must be a dict, and is a {type(answer).__name__}."}
+        return {"error": f"{name} must be a dict, and is {type_in_words(answer)}."}
     if answer is ...:
         return {"unanswered": f"{name} is not answered yet."}
     return {"value": whole(answer) if call.whole else plain(answer)}
@@ -99,7 +99,7 @@ def predictions_of(model: Any, rows: Any) -> Any:
     """Ask an object, a dict or a closure, including the Matlab style ``model.predict(model, X)``."""
     predict = model.get("predict") if isinstance(model, Mapping) else getattr(model, "predict", model)
     if not callable(predict):
-        raise TypeError(f"your function returned a {type(model).__name__}, which has no predict(X)")
+        raise TypeError(f"your function returned {type_in_words(model)}, which has no predict(X)")
     try:
         needs = [p.name for p in inspect.signature(predict).parameters.values() if p.default is p.empty]
     except (TypeError, ValueError):

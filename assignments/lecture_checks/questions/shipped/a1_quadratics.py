@@ -35,6 +35,11 @@ TERM_SLIPS = {  # by the factor that a term has gained
     1.5: ("wrong factor in one term", "is half as large again"),
 }
 
+MISPLACED = Mistake(
+    "entries in the wrong places", "Your numbers are right, and their order is not. Go row by row.", seen="misplaced"
+)
+ONE_ENTRY = Mistake("one entry wrong", "All your entries but one are right. Work each out again.", seen="one entry")
+
 
 @question(see=SEE)
 def evaluations(rng: Generator) -> list[Case]:
@@ -43,19 +48,41 @@ def evaluations(rng: Generator) -> list[Case]:
         if got.shape != np.shape(right):
             raise Wrong("your answer has the wrong shape. Is this a number, a vector or a matrix?")
         if not np.allclose(got, right):
-            raise Wrong("that is not its value.")
+            if np.allclose(np.sort(got, axis=None), np.sort(right, axis=None)):
+                raise Wrong("that is not its value.", MISPLACED.seen)
+            is_one_of_several = got.size > 1 and np.count_nonzero(~np.isclose(got, right)) == 1
+            raise Wrong("that is not its value.", *([ONE_ENTRY.seen] if is_one_of_several else []))
 
     alpha, x, y, A = 10, np.array([1, 2]), np.array([3, 4]), np.array([[1, 2], [2, 3]])
     entrywise = "entry-by-entry product", "`*` multiplies entry by entry. The matrix product is `@`."
+    unscaled = "α not on both terms", "α multiplies everything inside the brackets."
+    half_done = "term missing", "That is one of the two terms alone."
+    not_a_trace = "not the trace", "The trace adds up the diagonal of the product, and nothing else."
+    sums = [
+        Mistake("norm not squared", "The norm is squared.", gives=x @ y + np.linalg.norm(x)),
+        *(Mistake(*half_done, gives=term) for term in (x @ y, x @ x)),
+        Mistake("products not added up", "An inner product is one number: a sum.", gives=x * y + x @ x),
+    ]
+    traces = [
+        Mistake(*entrywise, gives=np.trace(A * A)),
+        *(Mistake(*not_a_trace, gives=wrong) for wrong in (np.sum(A.T @ A), np.trace(np.fliplr(A.T @ A)))),
+    ]
     parts = {
-        "a": (alpha * (x + y), []),
-        "b": (x @ y + x @ x, [Mistake("norm not squared", "The norm is squared.", gives=x @ y + np.linalg.norm(x))]),
+        "a": (alpha * (x + y), [Mistake(*unscaled, gives=wrong) for wrong in (alpha * x + y, x + alpha * y, x + y)]),
+        "b": (x @ y + x @ x, sums),
         "c": (A @ x, [Mistake(*entrywise, gives=A * x)]),
         "d": (A.T @ A, [Mistake(*entrywise, gives=A * A)]),
-        "e": (np.trace(A.T @ A), [Mistake(*entrywise, gives=np.trace(A * A))]),
+        "e": (np.trace(A.T @ A), traces),
     }
     return [
-        Case(f"({part})", Call(item=part), equals, {"right": right}, mistakes, form=("array_form", {}))
+        Case(
+            f"({part})",
+            Call(item=part),
+            equals,
+            {"right": right},
+            [*mistakes, MISPLACED, ONE_ENTRY],
+            form=("array_form", {}),
+        )
         for part, (right, mistakes) in parts.items()
     ]
 
@@ -72,6 +99,11 @@ IDENTITIES: dict[str, tuple[str, Callable[..., tuple[Any, Any]]]] = {
     "h": ("AB", lambda A, B: ((A + B).T, A.T + B.T)),
     "i": ("AB", lambda A, B: ((A @ B).T, A.T @ B.T)),
 }
+TAKEN_AS_TRUE = Mistake(
+    "factors reordered freely",
+    "The order of a product matters for vectors and matrices. Try both sides on small ones with no symmetry.",
+    seen="taken as true",
+)
 
 
 @question(see=SEE)
@@ -83,7 +115,7 @@ def identities(rng: Generator) -> list[Case]:
     def verdict(outcome: Outcome, letters: str, sides: Callable[..., Any], is_true: bool) -> None:
         counterexample = verdict_form(outcome, letters)
         if counterexample is None and not is_true:
-            raise Wrong("this does not always hold.")
+            raise Wrong("this does not always hold.", TAKEN_AS_TRUE.seen)
         if counterexample is not None and (is_true or holds(sides(**counterexample))):
             raise Wrong("the two sides are equal on your counterexample.")
 
@@ -91,7 +123,8 @@ def identities(rng: Generator) -> list[Case]:
     for part, (letters, sides) in IDENTITIES.items():
         is_true = holds(sides(*(rng.normal(size=(3, 3 if letter.isupper() else 1)) for letter in letters)))
         key = {"letters": letters, "sides": sides, "is_true": is_true}
-        cases.append(Case(f"({part})", Call(item=part), verdict, key, form=("verdict_form", {"letters": letters})))
+        form = "verdict_form", {"letters": letters}
+        cases.append(Case(f"({part})", Call(item=part), verdict, key, [TAKEN_AS_TRUE], form=form))
     return cases
 
 

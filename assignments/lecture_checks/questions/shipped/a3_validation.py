@@ -53,6 +53,7 @@ SCRIPT = {
 FINDS_LEAST = r"\b(?:argmin|min|argsort|sorted)\b"  # among the names in code that keeps no least error of its own
 CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 MISALIGNED = "X and y from different folds"
+MANY = r"(?![12]\b)\d+"  # a size in an error message that counts rows, since no case has more than two features
 NOT_COMBINED = "folds not combined"
 CARET = Mistake("^ for a power", "In Python `^` is exclusive or. A power is `**`.", raises=r"bitwise_xor|for \^")
 SPLIT_SLIPS = [
@@ -71,7 +72,12 @@ SPLIT_SLIPS = [
     Mistake(
         MISALIGNED,
         "A fit got one number of rows and another of targets. Do you pick from X and y with the same row numbers?",
-        raises="matmul: .*mismatch",
+        raises=rf"matmul: .*mismatch.*size {MANY} is different from {MANY}",
+    ),
+    Mistake(
+        "too few rows of X",
+        "A fit got many targets, and an X with one or two rows. Print its shape. Is it transposed?",
+        raises=rf"matmul: .*mismatch.*size {MANY} is different from [12]\)",
     ),
     Mistake(
         "array for σ or λ",
@@ -381,19 +387,52 @@ def fitBestRBF(rng: Generator) -> list[Case]:
     return [*with_example(cases, small), example(real)]
 
 
+COST_HINTS = {
+    "training and predicting swapped": "Training never sees the t test rows, and predicting solves nothing.",
+    "building not counted": "You count the solving in full. What does it cost to build the matrix first?",
+    "solving not counted": "You count the building of the matrix in full. What does it cost to solve the system?",
+    "one size left out": "Your cost lacks a factor. Count the work for one prediction, and then the predictions.",
+    "one size too many": "Your cost has a factor too many. Count the work for one prediction first.",
+}
+
+
+def cost_confusions(got: np.ndarray, right: str, other_stage: str) -> list[str]:
+    """Return the names in ``COST_HINTS`` that fit a wrong growth. A cost of training is "building + solving"."""
+    swapped, no_building, no_solving, too_few, too_many = COST_HINTS
+
+    def is_same(first: np.ndarray, second: str) -> bool:
+        return bool(np.abs(first - growth(second)).max() <= ROUNDING)
+
+    if is_same(got, other_stage):
+        return [swapped]
+    if "+" in right:
+        mended = [
+            (name, np.maximum(got, growth(term))) for name, term in zip((no_building, no_solving), right.split("+"))
+        ]
+    else:
+        mended = [(name, got + sign * growth(size)) for name, sign in [(too_few, 1), (too_many, -1)] for size in "ndt"]
+    return [name for name, cost in mended if is_same(cost, right)]
+
+
 @question(see=SEE)
 def costs(rng: Generator) -> list[Case]:
-    def grows_as(outcome: Outcome, right: str) -> None:
-        excess = cost_form(outcome) - growth(right)
+    def grows_as(outcome: Outcome, right: str, other_stage: str) -> None:
+        got = cost_form(outcome)
+        excess, seen = got - growth(right), cost_confusions(got, right, other_stage)
         if excess.min() < -ROUNDING:
-            raise Wrong("for some sizes the work grows faster than that. Count building the matrix too, and solving.")
+            raise Wrong("for some sizes the work grows faster than that.", *seen)
         if excess.max() > ROUNDING:
-            raise Wrong("that is an upper bound, but not the tightest. What is the shape of each matrix?")
+            raise Wrong("that is an upper bound, but not the tightest. What is the shape of each matrix?", *seen)
 
-    key = {"linear train": "n d^2 + d^3", "linear predict": "t d", "RBF train": "n^2 d + n^3", "RBF predict": "t n d"}
-    return [
-        Case(part, Call(item=part), grows_as, {"right": right}, form=("cost_form", {})) for part, right in key.items()
-    ]
+    def case(part: str, right: str, other_stage: str) -> Case:
+        mistakes = [Mistake(name, hint, seen=name) for name, hint in COST_HINTS.items()]
+        key = {"right": right, "other_stage": other_stage}
+        return Case(part, Call(item=part), grows_as, key, mistakes, form=("cost_form", {}))
+
+    cases = []
+    for model, train, predict in [("linear", "n d^2 + d^3", "t d"), ("RBF", "n^2 d + n^3", "t n d")]:
+        cases += [case(f"{model} train", train, predict), case(f"{model} predict", predict, train)]
+    return cases
 
 
 @question(see=SEE)

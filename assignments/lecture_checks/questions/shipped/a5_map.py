@@ -172,6 +172,8 @@ def laplaceObjective(rng: Generator) -> list[Case]:
             np.abs(r) / 2
         ),
         ("absolute value missing", "Errors of either sign make the density smaller."): lambda r: r,
+        ("sign for absolute value", "You add up the signs of y − Xw. Their sizes count."): lambda r: np.sign(r),
+        ("sign for absolute value", "You add up the signs of Xw − y. Their sizes count."): lambda r: -np.sign(r),
     }
     cases = [objective_case(rng, n, d, np.abs, [], wrong) for n, d in [(12, 2), (7, 7), (30, 4)]]
     return [*cases, example(objective_case(rng, 3, 2, np.abs, [], wrong))]
@@ -187,10 +189,25 @@ def laplaceProgram(rng: Generator) -> list[Case]:
     }
 
     def is_right(outcome: Outcome) -> None:
-        if choice_form(outcome, options) != "quadratic program":
-            raise Wrong("no. Replace the absolute values by slack variables: what are the objective and constraints?")
+        choice = choice_form(outcome, options)
+        if choice != "quadratic program":
+            advice = "Replace the absolute values by slack variables: what are the objective and constraints?"
+            raise Wrong(f"no. {advice}", choice)
 
-    return [Case("the class of program", Call(), is_right, form=("choice_form", {"options": options}))]
+    mistakes = [
+        Mistake("prior overlooked", "That would be right with no prior. Is its term linear?", seen="linear program"),
+        Mistake(
+            "taken as smooth",
+            "An absolute value has a kink, so no linear system sets the gradient to zero.",
+            seen="linear system",
+        ),
+        Mistake(
+            "kink taken as non-convex",
+            "A kink does not spoil convexity. Is each term convex?",
+            seen="non-convex problem",
+        ),
+    ]
+    return [Case("the class of program", Call(), is_right, {}, mistakes, form=("choice_form", {"options": options}))]
 
 
 @question(see=SEE)
@@ -211,6 +228,9 @@ def studentObjective(rng: Generator) -> list[Case]:
             ),
             ("1 added twice", "There is a 2 inside your logarithm. Does `log1p` add a 1 already?"): lambda r: (
                 (nu + 1) / 2 * np.log(2 + r**2 / nu)
+            ),
+            ("1 added twice", "There is a 1 too many inside your logarithm. Does `log1p` add it?"): lambda r: (
+                (nu + 1) / 2 * np.log1p(nu + r**2)
             ),
             ("logarithm missing", "The likelihood is a product. Take its logarithm."): lambda r: (
                 (nu + 1) / 2 * (1 + r**2 / nu)

@@ -89,6 +89,8 @@ def sigmoidBasis(rng: Generator) -> list[Case]:
                 "scale multiplied", "This is the basis for a scale of 1/s.", gives=sigmoid_basis(x, centers, 1 / s)
             ),
             Mistake("scale squared", "This is the basis for a scale of s².", gives=sigmoid_basis(x, centers, s**2)),
+            Mistake("scale halved", "This is the basis for a scale of s/2.", gives=sigmoid_basis(x, centers, s / 2)),
+            Mistake("scale doubled", "This is the basis for a scale of 2s.", gives=sigmoid_basis(x, centers, 2 * s)),
             Mistake("scale ignored", "This is the basis for a scale of 1.", gives=sigmoid_basis(x, centers, 1)),
             Mistake("brackets missing", "Only μ is divided by s here.", gives=sigmoid_basis(x, centers / s, 1)),
             Mistake("centres added", "Your functions are centred on −μ.", gives=sigmoid_basis(x, -centers, s)),
