@@ -67,7 +67,8 @@ def test_undo_a_reload_and_a_changed_rubric_item(course, page):
         page.keyboard.type("No <b>units\n-0.25\n")
         press(page, "1", "2", "3", "Enter", "f")
         assert sorted(stored(course, page, "explain_degrees").values()) == [0.5, 0.75, 1]
-        page.get_by_label("Points for item 1").fill("0.3")
+        page.get_by_label("Edit item 1").click()
+        page.fill("#new-points", "0.3")
         press(page, "Enter")
         assert sorted(stored(course, page, "explain_degrees").values()) == [0.3, 0.55, 0.8]
     master, item = course.source / A2 / f"{A2}.ipynb", "Says why the training error cannot rise"
@@ -93,7 +94,8 @@ def test_a_waived_deduction_gives_full_marks_and_a_typed_score_outlives_its_item
     with served(course, page):
         go_to(page, "explain_degrees", "says s1")
         press(page, "1")
-        page.get_by_label("Points for item 1").fill("0")
+        page.get_by_label("Edit item 1").click()
+        page.fill("#new-points", "0")
         press(page, "Enter")
         assert stored(course, page, "explain_degrees") == {"s1": 1}
         press(page, "s")
@@ -106,9 +108,9 @@ def test_a_waived_deduction_gives_full_marks_and_a_typed_score_outlives_its_item
         assert stored(course, page, "explain_degrees") == {"s1": 1}
 
 
-def test_a_second_tab_cannot_replace_a_mark_that_it_has_not_seen(course, page):
+def test_another_browser_cannot_replace_a_mark_that_it_has_not_seen(course, page):
     with served(course, page) as server:
-        other = page.context.new_page()
+        other = page.context.browser.new_page()
         other.goto(server.url)
         for tab in (page, other):
             go_to(tab, "explain_degrees", "says s1")
@@ -116,6 +118,7 @@ def test_a_second_tab_cannot_replace_a_mark_that_it_has_not_seen(course, page):
         assert stored(course, page, "explain_degrees") == {"s1": 0.5}
         press(other, "0")
         expect(other.locator("#alert")).to_contain_text("Reload")
+        other.close()
         press(page, "2")
         assert stored(course, page, "explain_degrees") == {"s1": 1}
 
@@ -235,7 +238,8 @@ def test_a_rubric_that_turns_is_refused_on_the_page_and_reopens_marks_from_the_m
     with served(course, page):
         go_to(page, "explain_degrees", "says s1")
         press(page, "1")
-        page.get_by_label("Points for item 1").fill("0.25")
+        page.get_by_label("Edit item 1").click()
+        page.fill("#new-points", "0.25")
         press(page, "Enter")
         expect(page.locator("#problem")).to_contain_text("Not changed: 1 of the marks")
         assert stored(course, page, "explain_degrees") == {"s1": 0.75}
