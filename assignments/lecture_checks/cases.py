@@ -30,16 +30,9 @@ class Call:
     lend: dict[str, int] = field(default_factory=dict)  # set these globals to the arguments at these positions
     whole: bool = False  # report a table with its labels, and not as an array of numbers
     subclass: str = ""  # a subclass gives its own full name here, so that it can be rebuilt from plain data
-    # A driver: call this with the answer and then `args`. It is given as a function, and kept as that function's name.
+    # A driver: call this with the answer and then `args`. Building a check turns the function into its name.
     using: Callable[..., Any] | str = ""
     source: str = ""  # defines the driver
-
-    def __post_init__(self) -> None:
-        if self.using and not (self.source and isinstance(self.using, str)):
-            from .questions.drivers import driver_source  # deferred, since a hand-out has no `questions`
-
-            self.source = driver_source(self)
-            self.using = getattr(self.using, "__name__", "")
 
     @staticmethod
     def from_plain(fields: dict[str, Any]) -> Call:

@@ -54,10 +54,11 @@ def test_a_table_arrives_as_it_was():
 
 def test_the_master_gives_the_value_and_a_slip_its_hint(tmp_path):
     module = '@slip("Divide.")\ndef sum_for_mean(t): return t.groupby("k").sum()\n' + ASKS
-    module += '[like_master("t", Call([pd.DataFrame({"k": list("aab"), "x": [1, 3, 5]})]), slips=[sum_for_mean])]'
+    table = 'pd.DataFrame({"k": list("aab"), "x": [1, 3, rng.normal()]})'
+    module += f'[like_master("t", Call([{table}]), slips=[sum_for_mean])]'
     write(tmp_path, module, '%matplotlib inline\nBY = "k"', "def f(t): return t.groupby(BY).mean()")
     check = at_home(tmp_path)["f"]
-    assert run(check, {"f": lambda t: pd.DataFrame({"x": [2, 5]}, index=["a", "b"])}).share == 1
+    assert run(check, {"f": lambda t: pd.DataFrame({"x": [2, t.x[2]]}, index=["a", "b"])}).share == 1
     verdict = run(check, {"f": lambda t: t.groupby("k").sum()})
     assert verdict.mistakes == ["sum for mean"]
     assert "in column 'x', your result at index 'a' is 4; it should be 2." in verdict.report(1)
@@ -65,7 +66,7 @@ def test_the_master_gives_the_value_and_a_slip_its_hint(tmp_path):
 
 @pytest.mark.parametrize(("right", "wrong"), [("b", "c"), (True, False), (["a"] * 30, ["a"]), ({"a": "1"}, {"a": 1})])
 def test_a_result_need_not_be_numbers(tmp_path, right, wrong):
-    check = at_home(write(tmp_path, ASKS + f'[expect("t", Call([[1, [2]]]), {right!r})]'))["f"]
+    check = questions.graded("hw", "seed", write(tmp_path, ASKS + f'[expect("t", Call([[1, [2]]]), {right!r})]'))["f"]
     assert [run(check, {"f": lambda _, v=value: v}).share for value in (right, wrong, None)] == [1, 0, 0]
 
 

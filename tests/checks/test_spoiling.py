@@ -31,7 +31,7 @@ def names(value, is_right, also_right=(), read=plain, call=None):
         (1e-20, lambda v: abs(v - 1e-20) < 1e-10, ["zeros", "sign"]),
         ([4e10, 0.9], lambda v: np.abs(numbers(v) - [4e10, 0.9]).max() < 4e4, ["[1]"]),
         (YEARS, lambda v: np.abs(v - YEARS).max() < 8e3, ["[:, 0]", "[:, 1]"]),
-        (np.array([-1.0, 1] * 9), lambda v: not abs(np.std(v) - 1) > 1e-6, ["nan", "sign"]),
+        (np.array([-1.0, 1] * 9), lambda v: not abs(np.std(v) - 1) > 1e-6, ["nan", "sign", "order", "short"]),
         ({"w": 2, "how": "qr"}, lambda v: v["w"] == 2, ["['how']"]),
         ((2, True), lambda v: v[0] == 2, ["[1]"]),
         ({"fit": (2, 3)}, lambda v: v["fit"][0] == 2, ["['fit'][1]"]),
@@ -53,7 +53,7 @@ def test_what_is_declared_right_is_not_named_but_nan_always_is():
 
 
 def test_a_rule_may_excuse_one_prediction():
-    assert names(np.ones(5), lambda v: np.mean(v == 1) >= 0.8, call=Call([1], predict=np.ones(5))) == []
+    assert names(np.ones(5), lambda v: np.mean(numbers(v, (5,)) == 1) >= 0.8, call=Call([1], predict=np.ones(5))) == []
 
 
 def test_a_value_that_is_listed_as_accepted_is_not_spoilt():
@@ -71,3 +71,20 @@ RESULTS = st.recursive(
 @given(RESULTS)
 def test_a_rule_of_equality_is_never_accused(value):
     assert names(value, lambda v: v == whole(value), read=whole) == []
+
+
+SQUARES = np.arange(1.0, 21) ** 2
+
+
+@pytest.mark.parametrize(
+    ("is_right", "found"),
+    [
+        (lambda v: all(abs(a - b) < 1e-6 for a, b in zip(v, SQUARES)), ["short"]),
+        (lambda v: np.isclose(v, SQUARES).any(), ["changed", "entry"]),
+        (lambda v: np.allclose(np.sort(v), SQUARES), ["order"]),
+    ],
+)
+def test_a_rule_blind_to_length_an_entry_or_order_is_named_unless_that_is_declared(is_right, found):
+    assert names(SQUARES, is_right) == found
+    assert names({"w": SQUARES}, lambda v: is_right(v["w"])) == found
+    assert names(SQUARES, is_right, found) == []

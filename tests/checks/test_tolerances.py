@@ -160,3 +160,29 @@ def test_a_rule_may_pass_nan_where_the_master_has_it(built):
         return np.array([-k, np.nan, k])
 
     assert built(Case("t", Call([1]), unit_spread), master)(master).passed
+
+
+@pytest.mark.parametrize("offset", [0, 0.37])
+def test_a_tiny_true_entry_counts_beside_a_large_one(judge_like, offset):
+    judge = judge_like(lambda z: np.exp(z) / np.exp(z).sum(), np.array([0, 40, 80]) + offset)
+    assert judge(lambda z: np.exp(z - np.logaddexp.reduce(z))).passed
+    assert not judge(lambda z: (z == z.max()) * 1.0).passed
+
+
+def counted_down(k, n):
+    power = 1.0
+    while n:
+        power, n = power / k, n - 1
+    return power
+
+
+@pytest.mark.parametrize("master", [lambda k, n: float(k) ** -n, counted_down])
+def test_a_tiny_result_of_whole_numbers_is_not_zero(built, master, monkeypatch):
+    monkeypatch.setattr(master_results, "WHOLE_SECONDS", 0.1)
+    judge = built(like_master("t", Call([3, 35])), master)
+    assert judge(lambda k, n: np.exp(-n * np.log(k))).passed and not judge(lambda k, n: 0.0).passed
+
+
+def test_rounding_noise_from_whole_numbers_passes(judge_like):
+    X = np.random.default_rng(0).integers(1, 9, (12, 3))
+    assert judge_like(TRUE_ZEROS["residuals"][0], X, X @ [2, 0, 3])(lambda X, y: 0 * y).passed

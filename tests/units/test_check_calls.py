@@ -71,7 +71,8 @@ def test_like_master_finds_a_check_that_has_an_alias_and_a_comment(tmp_path):
     (tmp_path / "source/hw").mkdir(parents=True)
     (tmp_path / "source/hw/hw.ipynb").write_text(json.dumps(master))
     (tmp_path / "questions").mkdir()
-    module = 'from lecture_checks.questions.kit import *\n@question()\ndef f(rng): return [like_master("x", Call([4]))]'
+    module = "from lecture_checks.questions.kit import *\n@question()\n"
+    module += 'def f(rng): return [like_master("x", Call([rng.normal()]))]'
     (tmp_path / "questions/hw.py").write_text(module)
     check = questions.visible("hw", tmp_path)["f"]
     assert [run(check, {"f": f}).share for f in (lambda x: x + x, lambda x: x)] == [1, 0]

@@ -12,6 +12,7 @@ from ..outcome import NO_RESULT, Outcome, Wrong, rule, show_pair, squeezed
 from ..tables import KIND
 
 ABSOLUTE_TOLERANCE = 1e-10  # rounding error passes even where the right answer is all zeros
+FREE = "free"  # in place of a margin: this part may hold anything
 MOST_SHOWN = 80  # characters of a value
 
 
@@ -32,6 +33,8 @@ def same(outcome: Outcome, accepted: list[Any], tolerance: float, margins: list[
 
 def difference(got: Any, wanted: Any, tolerance: float, place: str = "your result", margin: Any = None) -> str:
     """Describe the first difference in a sentence, or return "" if there is none."""
+    if isinstance(margin, str) and margin == FREE:
+        return ""
     got, wanted = _unwrapped(got), _unwrapped(wanted)
     if isinstance(wanted, dict) and KIND in wanted:
         if not isinstance(got, dict) or got.get(KIND) != wanted[KIND]:

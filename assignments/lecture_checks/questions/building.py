@@ -16,7 +16,7 @@ from ..cases import Call, Case, Mistake
 from ..judge.judged_case import JudgedCase, holds_nan
 from ..outcome import RULES, Outcome, Wrong
 from ..probe.attempt import attempt
-from .drivers import refuse_behaviour, refuse_solutions
+from .drivers import attach_source, refuse_behaviour, refuse_solutions
 from .jitter import largest_in
 from .kit import Expected, LikeMaster, Slip, expect, is_numeric
 from .margins import Jittered, may_be_noise
@@ -66,13 +66,14 @@ def _has_own_rule(case: Case) -> bool:
 
 def _needs_master(case: Case) -> bool:
     if isinstance(case, Expected) and case.call.args is not None:
-        return may_be_noise(case.key["accepted"][0], case.has_parts)
+        return may_be_noise(case.key["accepted"][0])
     return isinstance(case, LikeMaster) or _has_own_rule(case)
 
 
 def _validate(case: Case) -> None:
     if not isinstance(case.title, str) or not isinstance(case.call, Call):
         raise ValueError("a case begins with its title, and then a Call([...])")
+    attach_source(case.call)
     if not isinstance(case.call.args, (list, tuple, type(None))):
         raise ValueError("Call takes a list of arguments, such as Call([X])")
     refuse_behaviour(case.call.args)

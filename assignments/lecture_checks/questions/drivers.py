@@ -21,7 +21,14 @@ GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 KIT_DECORATOR = re.compile(r"\b(question|slip)\(")
 
 
-def driver_source(call: Call) -> str:
+def attach_source(call: Call) -> None:
+    """Replace a driver that is still a function by its name and its source, so that the call is plain data."""
+    if call.using and not (call.source and isinstance(call.using, str)):
+        call.source = _driver_source(call)
+        call.using = getattr(call.using, "__name__", "")
+
+
+def _driver_source(call: Call) -> str:
     """Return the source of the function in ``call.using``, with the helpers that it uses."""
     driver = call.using
     if not isinstance(driver, FunctionType) or not driver.__name__.isidentifier():

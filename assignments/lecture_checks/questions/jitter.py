@@ -26,10 +26,24 @@ def jitter(value: Any) -> Any:
     if isinstance(value, float):
         return jitter(np.array(value)).item()
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
-        with np.errstate(invalid="ignore"):
-            direction = np.sin(1e6 * np.frexp(value)[0])  # as good as random, and a function of the number alone
-            return np.where(value == value.round(), value, value * (1 + JITTER * direction))
+        return np.where(value == value.round(), value, _moved(value))
     return value
+
+
+def jitter_whole(value: Any) -> Any:
+    """Return a number, or an array or list of them, with the whole ones moved too. Anything else stays."""
+    if isinstance(value, (list, tuple)):
+        return [jitter_whole(part) for part in value]
+    if is_table(value) or np.asarray(value).dtype.kind not in "iuf":
+        return value
+    moved = _moved(np.asarray(value, dtype=float))
+    return moved if moved.ndim else moved.item()
+
+
+def _moved(value: np.ndarray) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        direction = np.sin(1e6 * np.frexp(value)[0])  # as good as random, and a function of the number alone
+    return np.asarray(value * (1 + JITTER * direction))
 
 
 def largest_in(value: Any) -> float:

@@ -114,7 +114,10 @@ def question(
     if isinstance(forbid, str) or isinstance(allow, str) or not all(isinstance(n, str) for n in [*forbid, *allow]):
         raise TypeError('forbid and allow are lists of names, such as allow=["sklearn"]')
     if isinstance(also_right, str) or not all(map(is_spoiling, also_right)):
-        raise ValueError('also_right is a list of "zeros", "sign", "changed", or parts such as "[1]" and "[:, 0]"')
+        raise ValueError(
+            'also_right is a list of "zeros", "sign", "changed", "entry", "order", "short", or parts such as "[1]" and'
+            ' "[:, 0]"'
+        )
     for name in allow:
         if name.startswith(NEVER_ALLOWED):
             raise ValueError(f"{name} holds solutions, and cannot be allowed")

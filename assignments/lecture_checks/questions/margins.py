@@ -45,7 +45,9 @@ def array_margins(wanted: np.ndarray, tolerance: float, has_parts: bool, jittere
     margins = tolerance * np.maximum(SMALL_ENTRY_FACTOR * sizes, terms)
     margins = np.minimum(margins, max(tolerance, MOST_SHARE) * sizes)
     margins = np.maximum(margins, np.where(is_negligible, tolerance * moved / JITTER, 0))
-    margins = np.minimum(np.maximum(margins, ROUNDING * np.minimum(beside, 1)), tolerance * beside)
+    is_proved_true = is_negligible & (moved > 0)  # unless it is noise, which is dealt with below
+    rounding = np.where(is_proved_true, 0, ROUNDING * np.minimum(beside, 1))
+    margins = np.minimum(np.maximum(margins, rounding), tolerance * beside)
 
     around = np.where(beside > ABSOLUTE_TOLERANCE, beside, sizes.max())
     of_zero = np.minimum(tolerance * around, np.maximum(tolerance, ZERO_SHARE * around))
@@ -73,10 +75,10 @@ def nested_margins(wanted: Any, tolerance: float, jittered: Jittered) -> Any:
     return [of_part(at) for at in range(len(wanted))] if isinstance(wanted, list) else 0
 
 
-def may_be_noise(wanted: Any, has_parts: bool) -> bool:
-    """Return whether a whole part of the result is so small that only the master can tell it from a true zero."""
+def may_be_noise(wanted: Any) -> bool:
+    """Return whether an entry is so small that only the master can tell it from a true zero."""
     arrays = _arrays_in(wanted.tolist() if isinstance(wanted, np.ndarray) else wanted)
-    return any(_is_tiny(_largest_beside(np.abs(array), has_parts)).any() for array in arrays)
+    return any(((array != 0) & (np.abs(array) < NOISE_RANGE[1])).any() for array in arrays)
 
 
 def _arrays_in(value: Any) -> Iterator[np.ndarray]:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,10 +19,12 @@ from ..notebook.check_calls import read_checks
 from ..outcome import Outcome
 from ..probe.attempt import attempt
 from ..probe.driver import load_driver
-from .jitter import jitter
+from .jitter import jitter, jitter_whole
 from .kit import has_parts
+from .margins import may_be_noise
 
 MOST_SECONDS = 600  # for a master's cells and all the calls
+WHOLE_SECONDS = 1  # for a call with a fraction in place of a whole number
 Requests = dict[str, list[dict[str, Any]]]  # the fields of each call, by the answer's name
 
 
@@ -108,4 +111,44 @@ def _try_in_each_way(namespace: dict[str, Any], name: str, call: dict[str, Any])
     if call["args"] is not None:
         second = attempt(namespace | {name: with_other_draws}, name, call | {"using": ""}, [])
         third = attempt(namespace, name, jitter(call), [])
+        value = Outcome.from_plain(first).value
+        if may_be_noise(value) and _value_text(third) == _value_text(first):
+            third = _with_whole_numbers_moved(namespace, name, call, first)
     return [first, second, third, has_parts(results[-1]) and call["predict"] is None]
+
+
+def _value_text(reply: dict[str, Any]) -> str:
+    return serialise.dumps(Outcome.from_plain(reply).value)
+
+
+def _with_whole_numbers_moved(
+    namespace: dict[str, Any], name: str, call: dict[str, Any], unmoved: dict[str, Any]
+) -> dict[str, Any]:
+    """Return the reply with all arguments jittered, or else with one. Some may be counts, which cannot be moved."""
+    positions = range(len(call["args"]))
+    for chosen in [positions, *([at] for at in positions)]:
+        args = [jitter_whole(arg) if at in chosen else arg for at, arg in enumerate(call["args"])]
+        reply = _attempt_briefly(namespace, name, call | {"args": args})
+        if not Outcome.from_plain(reply).no_value and _value_text(reply) != _value_text(unmoved):
+            return reply
+    return unmoved
+
+
+def _attempt_briefly(namespace: dict[str, Any], name: str, call: dict[str, Any]) -> dict[str, Any]:
+    """Return the reply of a call that is stopped if it goes on, as a loop that counts a fraction down to 0 does."""
+    deadline = time.process_time() + WHOLE_SECONDS
+
+    def watch(frame: Any, event: str, argument: Any) -> Any:
+        if time.process_time() > deadline:
+            raise TimeoutError
+        return watch
+
+    def watched(*args: Any) -> Any:
+        answer, tracer = namespace[name], sys.gettrace()
+        sys.settrace(watch)  # only here, since `attempt` sets a tracer of its own
+        try:
+            return load_driver(Call.from_plain(call))(answer, *args) if call["using"] else answer(*args)
+        finally:
+            sys.settrace(tracer)
+
+    return attempt(namespace | {name: watched}, name, call | {"using": ""}, [])

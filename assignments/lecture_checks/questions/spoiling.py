@@ -21,6 +21,8 @@ MOST_LEVELS = 3
 SAME = 1e-9  # relative: a spoilt number that is this near to the right one is not spoilt
 GOLDEN_RATIO = (1 + math.sqrt(5)) / 2  # the fractional parts of its multiples never repeat
 ZEROS, NAN, SIGN, CHANGED = "zeros", "nan", "sign", "changed"
+ENTRY, MOST, ORDER, SHORTENED = "entry", "most", "order", "short"
+REORDERED = 0.25  # of the largest entry: if none moves by more, the entries are too alike for their order to show
 
 Path = tuple[Any, ...]  # the keys that lead to one number, text or boolean in a result
 Entries = dict[Path, Any]
@@ -29,18 +31,19 @@ Entries = dict[Path, Any]
 class Spoiling(NamedTuple):
     """One way to spoil a result."""
 
-    how: str  # ZEROS, NAN, SIGN or CHANGED
+    how: str  # such as ZEROS
     part: str = ""  # such as "[1]" or "[:, 0]", or "" for the whole result
 
     @property
     def name(self) -> str:
         """Return the name by which a question's ``also_right`` accepts it."""
-        return self.part or self.how
+        return self.part or (CHANGED if self.how == MOST else self.how)
 
 
 def is_spoiling(name: Any) -> bool:
     """Return whether a question may declare this to be right. NaN for a whole result never is."""
-    return isinstance(name, str) and (name in (ZEROS, SIGN, CHANGED) or (name[:1], name[-1:]) == ("[", "]"))
+    ways = (ZEROS, SIGN, CHANGED, ENTRY, ORDER, SHORTENED)
+    return isinstance(name, str) and (name in ways or (name[:1], name[-1:]) == ("[", "]"))
 
 
 def unnoticed(check: Check, outcomes: list[Outcome], also_right: Collection[str] = ()) -> list[Spoiling]:
@@ -68,7 +71,20 @@ def unnoticed(check: Check, outcomes: list[Outcome], also_right: Collection[str]
                     found.append(Spoiling(how, part))
                     settled.append(part)
                     break
+    for how in (MOST, ENTRY, ORDER, SHORTENED):
+        is_declared = Spoiling(how).name in also_right or (how == ENTRY and CHANGED in also_right)
+        if not is_declared and _passes_a_variant(results, how, settled):
+            found.append(Spoiling(how))
     return found
+
+
+def _passes_a_variant(results: list["_Result"], how: str, settled: list[str]) -> bool:
+    """Return whether one variant of this spoiling passes every case on which it can be made."""
+    variants = [dict(result.variants(how, settled)) for result in results]
+    return any(
+        all(result.passes(made[label]) for result, made in zip(results, variants) if label in made)
+        for label in dict.fromkeys(label for made in variants for label in made)
+    )
 
 
 class _Result:
@@ -78,9 +94,11 @@ class _Result:
         self.case, self.outcome = case, outcome
         self.entries = dict(_entries(outcome.value))
         self.parts = {"": list(self.entries)}
-        is_sample = case.call.predict is not None or case.call.each is not None
-        is_counterexample = case.form is not None and case.form[0] == "verdict_form"  # changed, it is often another
-        if not is_sample and not is_counterexample:
+        self.is_sample = case.call.predict is not None or case.call.each is not None
+        self.is_counterexample = (
+            case.form is not None and case.form[0] == "verdict_form"
+        )  # changed, it is often another
+        if not self.is_sample and not self.is_counterexample:
             self.parts |= dict(_parts(outcome.value, "", (), MOST_LEVELS))
 
     def spoilt(self, spoiling: Spoiling) -> Entries:
@@ -88,12 +106,51 @@ class _Result:
         paths = self.parts.get(spoiling.part, [])
         return dict(zip(paths, _SPOIL[spoiling.how]([self.entries[path] for path in paths])))
 
-    def passes_with(self, entries: Entries) -> bool:
+    def variants(self, how: str, settled: list[str]) -> Iterator[tuple[Any, Any]]:
+        """Yield a label and a spoilt result for each way to apply ``how`` outside the settled parts."""
+        if self.is_counterexample:
+            return
+        free = {path for part in settled for path in self.parts.get(part, [])}
+        paths = [path for path in self.entries if path not in free]
+        changed = dict(zip(paths, _changed([self.entries[path] for path in paths])))
+        if how == MOST and len(paths) > SHORT:
+            yield how, self._with({path: changed[path] for path in paths[1:]})
+        elif how == ENTRY and len(paths) > 1 and not self.is_sample:
+            for label, at in enumerate((0, len(paths) // 2, -1)):
+                entry = {paths[at]: changed[paths[at]]}
+                if not self.is_right_with(entry):
+                    yield label, self._with(entry)
+        elif how in (ORDER, SHORTENED):
+            for place, items in _sequences(self.outcome.value):
+                if any(path not in free for path, _ in _entries(items, place)):
+                    for label, other in enumerate([items[::-1]] if how == ORDER else [items[:0], items[:-1]]):
+                        value = self._with({place: other})
+                        if how == SHORTENED or self._is_reordered(items, other, value):
+                            yield (place, label), value
+
+    def _is_reordered(self, items: Any, reversed_items: Any, value: Any) -> bool:
+        """Return whether the reversal shows, and gives nothing that the case lists as accepted."""
+        before, after = dict(_entries(items)), dict(_entries(reversed_items))
+        if list(before) != list(after) or any(is_same(value, right) for right in self.case.key.get("accepted", [])):
+            return False
+        size = max((abs(a) for a in before.values() if isinstance(a, (int, float)) and math.isfinite(a)), default=0)
+        return any(
+            a != b if isinstance(a, str) or isinstance(b, str) else abs(a - b) > REORDERED * size
+            for a, b in zip(before.values(), after.values())
+        )
+
+    def _with(self, entries: Entries) -> Any:
         value = [copy.deepcopy(self.outcome.value)]
         for path, entry in entries.items():
             _put(value, (0, *path), entry)
+        return value[0]
+
+    def passes_with(self, entries: Entries) -> bool:
+        return self.passes(self._with(entries))
+
+    def passes(self, value: Any) -> bool:
         with suppress(Exception):  # a rule that breaks gives no marks
-            judged = JudgedCase.of(self.case, replace(self.outcome, value=value[0]))
+            judged = JudgedCase.of(self.case, replace(self.outcome, value=value))
             return judged.passed or FAULTY_RULE in judged.seen  # the judge caught what the rule let through
         return False
 
@@ -162,6 +219,20 @@ def _parts(value: Any, name: str, path: Path, levels: int) -> Iterator[tuple[str
             yield from _parts(item, f"{name}[{key!r}]", place, levels - 1)
 
 
+def _sequences(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Yield each array or list of like things with its path. A dict or a short list of other things is looked into."""
+    if isinstance(value, dict) and KIND not in value:
+        for key, item in _ends(list(value.items())):
+            yield from _sequences(item, (*path, key))
+    elif (
+        isinstance(value, list) and len(value) <= SHORT and any(isinstance(v, (dict, list, np.ndarray)) for v in value)
+    ):
+        for at, item in enumerate(value):
+            yield from _sequences(item, (*path, at))
+    elif (isinstance(value, list) or (isinstance(value, np.ndarray) and value.ndim)) and len(value) > 1:
+        yield path, value
+
+
 def _is_matrix(rows: list[Any]) -> bool:
     """Return whether it has rows of one length. Two long ones are likelier a pair of samples than a matrix."""
     if not rows or not all(isinstance(row, list) and len(row) == len(rows[0]) > 1 for row in rows):
@@ -175,7 +246,7 @@ def _ends(items: list[Any]) -> list[Any]:
 
 def _put(holder: Any, path: Path, entry: Any) -> None:
     key, item = path[0], holder[path[0]]
-    if isinstance(item, np.ndarray):
+    if isinstance(item, np.ndarray) and (len(path) > 1 or not item.ndim):
         item[path[1:]] = entry
     elif len(path) > 1:
         _put(item, path[1:], entry)

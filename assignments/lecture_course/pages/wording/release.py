@@ -4,7 +4,7 @@ import json
 
 from lecture_checks.probe.ready_made import READY_MADE
 from lecture_checks.questions.kit import is_within
-from lecture_checks.questions.spoiling import CHANGED, NAN, SIGN, ZEROS
+from lecture_checks.questions.spoiling import CHANGED, ENTRY, MOST, NAN, ORDER, SHORTENED, SIGN, ZEROS
 
 from ...grading.facts import Flaw, Where
 from .grading import failure
@@ -19,6 +19,10 @@ SPOILT = {
     NAN: "replaced by NaN",
     SIGN: "given the opposite sign",
     CHANGED: "changed to other values",
+    MOST: "changed in all entries but one",
+    ENTRY: "changed in one entry",
+    ORDER: "put in reverse order",
+    SHORTENED: "empty or cut short",
 }
 
 
