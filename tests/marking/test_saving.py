@@ -142,7 +142,7 @@ def test_a_reload_before_the_reply_loses_nothing(course, chromium_tab):
         tab.show(ESSAY, "s1")
         tab.run("{ const real = fetch; fetch = (...request) => real(...request).then(() => new Promise(() => {})); } 0")
         tab.press("1")
-        until(lambda: given(course), {"s1": (0.5, "")})
+        until(lambda: tab.settle() or given(course), {"s1": (0.5, "")})  # requests pass only while Playwright runs
         tab.press("2")
         tab.reload()
         tab.wait_until_stored()
