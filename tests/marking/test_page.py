@@ -50,7 +50,8 @@ def test_marking_alone_reaches_the_gradebook_the_feedback_and_the_export(course,
     assert sum(float(total) for total, _ in totals.values()) == 180 - 1 - 0.5 - 0.75 - 4 and page.faults == []
     page.goto((course.feedback / "s1" / A2 / f"{A2}.html").as_uri())
     said = page.inner_text("body")
-    assert "+0.5: Says that the test error stalls" in said and "cannot rise" not in said and "Model answer" not in said
+    assert "+0.5: Says that the test error stalls" in said and "Model answer" not in said
+    assert "Missed (worth 0.5): Says why the training" in said
     assert page.locator(".comment em").inner_text() == "never" and page.locator(".comment math").count() == 1
     assert "never" in (course.feedback / "s2" / A2 / f"{A2}.html").read_text()
 
