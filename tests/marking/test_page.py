@@ -46,7 +46,7 @@ def test_marking_alone_reaches_the_gradebook_the_feedback_and_the_export(course,
         finish(page)
         stored(course, page, "explain_basis")
         totals = {row["id"]: (row[f"{A2} total"], row[f"{A2} status"]) for row in exported(course)}  # while it runs
-    assert [totals[student] for student in ("s2", "s5")] == [("30", "graded"), ("26", "graded")]
+    assert [totals[student] for student in ("s3", "s5")] == [("29", "graded"), ("26", "graded")]
     assert sum(float(total) for total, _ in totals.values()) == 180 - 1 - 0.5 - 0.75 - 4 and page.faults == []
     page.goto((course.feedback / "s1" / A2 / f"{A2}.html").as_uri())
     said = page.inner_text("body")
