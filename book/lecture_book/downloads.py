@@ -19,10 +19,9 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 
-import lecture_lib
+from .chapter_code import chapter_code
 
 FENCE = r"^(?:`{3,}|:{3,})"
-CHAPTER_HELPERS = ["__init__.py", "quoting.py", "sliders.py", "style.py"]
 GITHUB_FOLDER = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/tree/([\w./-]+?)/?")
 NOTE = "*Run the next cell first. It unpacks the book's library into a temporary folder, and installs nothing.*"
 # The folder outlasts the cell, since a second run must not remove what is already half imported.
@@ -35,10 +34,8 @@ sys.path.insert(0, _library)"""
 
 def packed_library() -> str:
     """Return the code that chapters import, without the assignments' answers, as a zip file in base 64."""
-    library = Path(lecture_lib.__file__).parent
-    files = {path.relative_to(library.parent).as_posix(): path for path in sorted(library.rglob("*.py"))}
+    files = chapter_code()
     del files["lecture_lib/reference.py"]
-    files |= {f"lecture_book/{name}": Path(__file__).with_name(name) for name in CHAPTER_HELPERS}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, path in files.items():

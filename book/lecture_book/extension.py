@@ -1,14 +1,14 @@
 """The Sphinx extension that `_config.yml` loads."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-import lecture_lib
-
+from .chapter_code import chapter_code
 from .figures import FigureFiles, list_figures, refresh_list
 from .search import add_search_words, link_index
 from .theorem_numbers import count_theorems, number_theorems
@@ -16,15 +16,15 @@ from .theorem_numbers import count_theorems, number_theorems
 HERE = Path(__file__).parent
 
 
-def code_fingerprint() -> str:
-    """Return a digest of the code that chapters import, and of the scripts, which Sphinx copies only with a page."""
-    files = sorted([*Path(lecture_lib.__file__).parent.rglob("*.py"), *HERE.glob("*.py"), *HERE.glob("static/*")])
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+def fingerprint(files: Iterable[Path]) -> str:
+    """Return a short digest of the files' contents."""
+    return hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()[:16]
 
 
 def configure(app: Sphinx, config: Config) -> None:
     # The cache knows only the cells' own text. A new path makes Sphinx read, and so run, every chapter again.
-    config.nb_execution_cache_path = str(Path(app.outdir).parent / ".jupyter_cache" / code_fingerprint())
+    cache = Path(app.outdir).parent / ".jupyter_cache" / fingerprint(chapter_code().values())
+    config.nb_execution_cache_path = str(cache)
     config.html_static_path.append(str(HERE / "static"))
     config.html_context["default_mode"] = "auto"
     config.html_theme_options |= {f"pygments_{mode}_style": f"a11y-high-contrast-{mode}" for mode in ("light", "dark")}
@@ -38,6 +38,9 @@ def escape_docstring(app: Sphinx, what: str, name: str, item: Any, options: Any,
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    # Sphinx reads the pages again when the first of these changes, and writes them and their scripts when either does.
+    app.add_config_value("extension_fingerprint", fingerprint(HERE.glob("*.py")), "env")
+    app.add_config_value("static_fingerprint", fingerprint(HERE.glob("**/static/*.*")), "html")
     app.connect("config-inited", configure)
     app.connect("autodoc-process-docstring", escape_docstring)
     app.connect("doctree-read", count_theorems)
