@@ -9,6 +9,7 @@ from .model import Model, fit
 from .posterior import Posterior, gaussian_posterior
 from .selection import cross_validate, k_folds, rbf_cross_validate, ridge_leave_one_out, shuffled_split
 from .solvers.budget import lasso_budget, ridge_budget
+from .solvers.elastic_net import elastic_net
 from .solvers.lasso import lasso, soft_threshold
 from .solvers.lasso_path import lasso_path
 from .solvers.least_absolute import least_absolute
@@ -23,6 +24,7 @@ __all__ = [
     "Model",
     "Posterior",
     "cross_validate",
+    "elastic_net",
     "fit",
     "gaussian_basis",
     "gaussian_posterior",

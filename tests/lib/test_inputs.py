@@ -18,6 +18,7 @@ SOLVERS = {
     "lq below one": lambda Phi, t: ll.lq_regression(Phi, t, 1, 0.5),
     "lasso": lambda Phi, t: ll.lasso(Phi, t, 1),
     "lasso_path": lambda Phi, t: ll.lasso_path(Phi, t)[1],
+    "elastic_net": lambda Phi, t: ll.elastic_net(Phi, t, 1, 2),
     "ridge_budget": lambda Phi, t: ll.ridge_budget(Phi, t, 0.5)[0],
     "lasso_budget": lambda Phi, t: ll.lasso_budget(Phi, t, 0.5)[0],
     "least_absolute": ll.least_absolute,
