@@ -1,11 +1,16 @@
 """The practice at the end of each chapter."""
 
+import re
+
 import numpy as np
 import pytest
 from docutils import nodes
 from playwright.sync_api import expect
+from scipy import optimize, stats
 
 from lecture_book.drills import drills_of
+from lecture_book.drills.chapters import lasso, least_squares
+from lecture_book.drills.chapters import map as map_chapter
 from lecture_book.drills.questions import TOLERANCE, Choice, Sum, drill
 from lecture_book.drills.section import practice_section
 
@@ -35,9 +40,59 @@ def test_a_mistake_that_always_gives_the_right_answer_fails_the_build():
         drill(a=range(20))(double)
 
 
+@pytest.mark.parametrize("variants", [lasso.one_weight, lasso.coordinate])
+def test_a_lasso_weight_is_sometimes_zero(variants):
+    zeros = [question.answer[0] == 0 for question in variants]
+    assert any(zeros[:6]) and sum(zeros) <= len(zeros) / 2
+
+
+def stated(variants, pattern):
+    """Yield each answer, followed by the numbers that the reader sees in its prompt."""
+    for question in variants:
+        yield np.ravel(question.answer), *map(float, re.search(pattern, question.prompt).groups())
+
+
+def squared_error(w, a, b):
+    return ((a - w[0]) ** 2 + (b - 2 * w[1]) ** 2) / 2
+
+
+def test_a_descent_step_follows_the_numerical_gradient():
+    for answer, a, b, alpha in stated(least_squares.descent_step, r"t = \((\d+), (\d+)\).*alpha = ([\d.]+)"):
+        slope = optimize.approx_fprime([1, 1], squared_error, 1e-7, a, b)
+        assert answer == pytest.approx(1 - alpha * slope, abs=1e-5)
+
+
+def test_descent_converges_just_below_the_step_limit_and_diverges_just_above():
+    for limit, *singular in stated(least_squares.step_limit, r"values \$(\d+)\$ and \$([\d.]+)"):
+        hessian = np.diag(singular) ** 2
+        below, above = (np.linalg.matrix_power(np.eye(2) - k * limit * hessian, 2000) for k in (0.99, 1.01))
+        assert np.abs(below).max() < 1e-6 and np.abs(above).max() > 1e6
+
+
+def test_a_proximal_step_minimises_the_penalty_plus_the_simplified_error():
+    grid = np.linspace(-5, 5, 1001)[:, None]
+    for answer, a, b, gamma in stated(lasso.proximal_step, r"t = \((\d+), (-?\d+)\).*gamma = (\d+)"):
+        slope = optimize.approx_fprime([1, 1], squared_error, 1e-7, a, b)
+        model = slope * (grid - 1) + 2 * (grid - 1) ** 2 + gamma * np.abs(grid)
+        assert answer == pytest.approx(grid[model.argmin(axis=0), 0])
+
+
+def test_the_predictive_variance_is_that_of_a_new_target_given_the_others():
+    for answer, noise, lam, x in stated(map_chapter.predictive_variance, r"variance \$(\d+).*= (\d+).*x = (\d+)"):
+        joint = noise / lam * np.outer([1, 2, x], [1, 2, x]) + noise * np.eye(3)
+        assert answer == pytest.approx(1 / np.linalg.inv(joint)[2, 2])
+
+
+def test_the_student_pull_is_the_slope_of_the_negative_log_density():
+    for answer, nu, *r in stated(map_chapter.student_pull, r"nu = (\d+).*residual \$(\d+).*residual \$(\d+)"):
+        before, after = stats.t.logpdf(np.add.outer([-1e-5, 1e-5], r), nu)
+        assert answer == pytest.approx((before - after) / 2e-5)
+        assert answer[1] < answer[0]  # as the working says
+
+
 def test_print_has_one_of_each_and_its_answer():
     asked, answered = practice_section(drills_of("lasso")).findall(nodes.enumerated_list)
-    assert len(asked) == len(answered) == 5
+    assert len(asked) == len(answered) == len(drills_of("lasso"))
     assert "(-9, 1)" in asked[0].astext() and answered[0].astext().endswith("-5, 0.")
 
 

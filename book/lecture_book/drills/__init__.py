@@ -15,6 +15,7 @@ from .section import practice_section
 
 HERE = Path(__file__).parent
 CHAPTERS = [module.name for module in pkgutil.iter_modules(chapters.__path__)]
+SCRIPTS = ["numbers.js", "marking.js", "drills.js"]  # each uses the one before
 BEFORE_CONTENTS = 400  # Sphinx collects a page's headings at priority 500
 
 
@@ -41,5 +42,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", add_static)
     app.connect("doctree-read", append_practice, priority=BEFORE_CONTENTS)
     app.add_css_file("drills.css")
-    app.add_js_file("drills.js", loading_method="defer")
+    for script in SCRIPTS:
+        app.add_js_file(script, loading_method="defer")
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 FEWEST_VARIANTS, MOST_VARIANTS = 6, 20
-TOLERANCE = 0.01  # admits two decimals, whether rounded or cut off
+TOLERANCE = 0.005  # how far a right answer may be from the exact one, on either side
+FLOAT_ERROR = 1e-6
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Sum:
     def is_telling(self) -> bool:
         """Return whether nothing that a reader types can match two of the answers, right or wrong."""
         answers = [np.ravel(value) for value in (self.answer, *self.mistakes.values())]
-        return all(np.abs(a - b).max() > 2 * TOLERANCE for a, b in itertools.combinations(answers, 2))
+        return all(np.abs(a - b).max() > 2 * TOLERANCE + FLOAT_ERROR for a, b in itertools.combinations(answers, 2))
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from sphinx import addnodes
 from .questions import TOLERANCE, Choice, Drill, Sum
 
 HOW_TO_ANSWER = (
-    "Use a pencil, then check. Give a fraction such as 2/3, or two decimals, and put commas between numbers. "
-    "Nothing is recorded."
+    f"Use a pencil, then check. A number is right if it is within {TOLERANCE} of the exact answer, so give a fraction "
+    "such as 2/3, or round to two decimals at the end. Put commas or semicolons between numbers. Nothing is recorded."
 )
 
 

@@ -62,6 +62,42 @@ def weighted(a: int, b: int, k: int) -> Sum:
     )
 
 
+@drill(a=range(2, 8), b=range(3, 8), tenths=(1, 2))
+def descent_step(a: int, b: int, tenths: int) -> Sum:
+    Phi, w, alpha = np.diag([1, 2]), np.ones(2), tenths / 10
+    errors = Phi @ w - [a, b]
+    gradient = Phi.T @ errors
+    return Sum(
+        rf"$\Phi$ has columns $(1, 0)$ and $(0, 2)$, and $t = ({a}, {b})$. From $w = (1, 1)$, take one step of "
+        rf"gradient descent on $\frac12 \|t - \Phi w\|^2$ with step size $\alpha = {alpha}$. Give the new weights.",
+        w - alpha * gradient,
+        rf"$\Phi w - t = ({1 - a}, {2 - b})$, and $\Phi^\top$ times that is the gradient, "
+        rf"$({gradient[0]:g}, {gradient[1]:g})$. Subtract ${alpha}$ times the gradient from $w$.",
+        {
+            "That goes uphill. Step against the gradient.": w + alpha * gradient,
+            r"Multiply $\Phi w - t$ by $\Phi^\top$ to get the gradient.": w - alpha * errors,
+            "The half cancels the 2 from the square.": w - 2 * alpha * gradient,
+        },
+    )
+
+
+@drill(large=(2, 3, 4, 5), tenths=(5, 10, 15))
+def step_limit(large: int, tenths: int) -> Sum:
+    small = tenths / 10
+    return Sum(
+        rf"$\Phi$ has two columns, and singular values ${large}$ and ${small:g}$. Gradient descent on "
+        r"$\frac12 \|t - \Phi w\|^2$ converges from every start just when the step size is below what?",
+        2 / large**2,
+        r"Along a direction with singular value $d$, a step multiplies the distance to the solution by "
+        rf"$|1 - \alpha d^2|$. That is below $1$ in both directions when $\alpha < 2/{large}^2$.",
+        {
+            "Square the singular value.": 2 / large,
+            "The steepest direction diverges first, so use the largest singular value.": 2 / small**2,
+            "That step lands on the minimum of the steepest direction. A longer one can still converge.": 1 / large**2,
+        },
+    )
+
+
 copy = Choice(
     r"You add a copy of one column to $\Phi$. What happens to the least-squares fit?",
     "The fitted values stay, but many weights give them",
@@ -73,4 +109,4 @@ copy = Choice(
     },
 )
 
-DRILLS: list[Drill] = [line, pseudo_inverse, shortest, weighted, [copy]]
+DRILLS: list[Drill] = [line, pseudo_inverse, shortest, weighted, descent_step, step_limit, [copy]]

@@ -62,6 +62,40 @@ def estimate(t: int, sigma: int, b: int) -> Sum:
     )
 
 
+@drill(x=range(2, 6), lam=(1, 3, 5), variance=(2, 3, 4))
+def predictive_variance(x: int, lam: int, variance: int) -> Sum:
+    spread = variance / (5 + lam)
+    return Sum(
+        rf"The model $y = wx$ is fitted at the inputs $1$ and $2$. The noise is Gaussian with variance ${variance}$, "
+        rf"and a Gaussian prior gives $\lambda = {lam}$. Find the predictive variance at $x = {x}$.",
+        ll.gaussian_posterior([1, 2], [0, 0], lam, variance).predictive_variance([[x]]),  # whatever the targets are
+        rf"$\Phi^\top\Phi = 5$, so the weight has variance $S = {variance}/(5 + {lam})$. The predictive variance is "
+        rf"$\sigma^2 + x^2 S$, or ${variance} + {x * x} \cdot {variance}/{5 + lam}$.",
+        {
+            "That is the variance of the fitted line. A new target adds its own noise.": x * x * spread,
+            "Multiplying the weight by $x$ multiplies its variance by $x^2$.": variance + x * spread,
+            r"The prior narrows the posterior: add $\lambda$ to $\Phi^\top\Phi$.": variance * (1 + x * x / 5),
+        },
+    )
+
+
+@drill(nu=range(1, 6), near=(1, 2, 3), far=(6, 10))
+def student_pull(nu: int, near: int, far: int) -> Sum:
+    r = np.array([near, far])
+    return Sum(
+        rf"The noise is Student-t with $\nu = {nu}$ and scale $1$. Find the pull of a row with residual ${near}$, "
+        f"then of a row with residual ${far}$.",
+        (nu + 1) * r / (nu + r**2),
+        rf"The pull is $(\nu + 1)r/(\nu + r^2)$, which gives ${(nu + 1) * near}/{nu + near**2}$ and "
+        rf"${(nu + 1) * far}/{nu + far**2}$. The distant row pulls less.",
+        {
+            "That is the pull under Gaussian noise, which never fades.": r,
+            "Those are the rows' weights. Multiply each by its residual.": (nu + 1) / (nu + r**2),
+            r"The factor on top is $\nu + 1$, not $\nu$.": nu * r / (nu + r**2),
+        },
+    )
+
+
 evidence = Choice(
     "Why can MAP estimation ignore $p(t)$, the denominator in Bayes' rule?",
     "It does not depend on $w$",
@@ -72,4 +106,4 @@ evidence = Choice(
     },
 )
 
-DRILLS: list[Drill] = [bayes, strength, objective, estimate, [evidence]]
+DRILLS: list[Drill] = [bayes, strength, objective, estimate, predictive_variance, student_pull, [evidence]]

@@ -1,16 +1,5 @@
-// Marks the practice questions. Every answer, right or wrong, was worked out when the book was built.
+// Runs the practice forms. Every answer, right or wrong, was worked out when the book was built.
 (() => {
-  const NUMBER = /^([+-]?(?:\d+\.?\d*|\.\d+))(?:\/([+-]?(?:\d+\.?\d*|\.\d+)))?$/;
-
-  // The numbers in "(1/2, −3)", with NaN for whatever is not one.
-  function parse(text) {
-    const plain = text.replace(/[−–]/g, "-").replace(/[()[\]]/g, " ").replace(/\s*\/\s*/g, "/").replace(/-\s+/g, "-");
-    return plain.split(/[\s,;]+/).filter(Boolean).map(word => {
-      const found = NUMBER.exec(word);
-      return found ? Number(found[1]) / Number(found[2] ?? 1) : NaN;
-    });
-  }
-
   async function typeset(element) {
     await window.MathJax?.startup?.promise;
     await window.MathJax?.typesetPromise?.([element]);
@@ -22,19 +11,12 @@
   }
 
   function check(form) {
-    const given = parse(form.elements.answer.value);
     const right = JSON.parse(form.querySelector("[data-right]").dataset.right);
-    const matches = answer => answer.every((value, i) => Math.abs(value - given[i]) < Number(form.dataset.tolerance));
-    if (given.length === 0) return say(form, "", "Give an answer first.");
-    if (!given.every(Number.isFinite)) return say(form, "", "Write numbers only, such as -1.25 or 2/3.");
-    if (given.length !== right.length) {
-      const wanted = right.length === 1 ? "one number" : `${right.length} numbers, with commas between them`;
-      return say(form, "", `Give ${wanted}. Decimals take a point, as in 0.5.`);
-    }
-    if (matches(right)) return say(form, "right", "✓ Right.");
-    const mistake = [...form.querySelectorAll("[data-wrong]")].find(reply => matches(JSON.parse(reply.dataset.wrong)));
-    if (mistake) return say(form, "wrong", "✗ Not yet. ", ...mistake.cloneNode(true).childNodes);
-    say(form, "wrong", "✗ Not yet. Keep two decimals and try again, or open the working.");
+    const replies = [...form.querySelectorAll("[data-wrong]")];
+    const mistakes = replies.map(reply => JSON.parse(reply.dataset.wrong));
+    const tolerance = Number(form.dataset.tolerance);
+    const { verdict, words, mistake } = drillMarking.judge(form.elements.answer.value, right, mistakes, tolerance);
+    say(form, verdict, words, ...(replies[mistake]?.cloneNode(true).childNodes ?? []));
   }
 
   function show(form, template) {
