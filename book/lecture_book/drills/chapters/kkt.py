@@ -30,10 +30,10 @@ def kkt_point(t: int, radius: int) -> Sum:
     if t > radius:
         working = (
             rf"The free minimiser, ${t}$, breaks the budget, so the constraint is active and $w = {radius}$. "
-            rf"Stationarity says $(w - {t}) + \lambda w = 0$."
+            rf"Stationarity says $w - {t} = -\lambda w$."
         )
         mistakes["That point breaks the budget."] = [t, 0]
-        mistakes[r"The constraint's term has derivative $\lambda w$, not $\lambda$."] = [radius, t - radius]
+        mistakes[r"The derivative of $g$ is $-w$, not $-1$."] = [radius, t - radius]
     else:
         working = (
             rf"The free minimiser, ${t}$, is within the budget, so it is the solution. Stationarity then gives "
@@ -41,8 +41,8 @@ def kkt_point(t: int, radius: int) -> Sum:
         )
         mistakes["A multiplier cannot be negative. Is the constraint active?"] = [radius, t / radius - 1]
     return Sum(
-        rf"Minimise $\frac12 (w - {t})^2$ subject to $w^2 \le {radius**2}$. The Lagrangian adds "
-        rf"$\frac\lambda2 (w^2 - {radius**2})$. Give $w$, then $\lambda$.",
+        rf"Minimise $f = \frac12 (w - {t})^2$ subject to $g = \frac12 ({radius**2} - w^2) \ge 0$, with the "
+        r"Lagrangian $f - \lambda g$. Give $w$, then $\lambda$.",
         [w[0], lam],
         working,
         mistakes,
@@ -55,10 +55,10 @@ def budget(t: int, lam: int) -> Sum:
         rf"Which budget $w^2 \le \eta$ on $\frac12 (w - {t})^2$ has the same solution as the penalty "
         rf"$\frac{{{lam}}}{{2}} w^2$?",
         ll.ridge([1], [t], lam) ** 2,
-        f"The penalised solution is $w = {t}/{1 + lam}$. The budget is what it spends, $w^2$.",
+        f"The penalised solution is $w = {t}/{1 + lam}$. The matching budget is its square.",
         {
             "That is $w$. The budget is on its square.": t / (1 + lam),
-            "That is what the unpenalised solution spends.": t * t,
+            "That is the square of the unpenalised solution.": t * t,
         },
     )
 
@@ -66,11 +66,11 @@ def budget(t: int, lam: int) -> Sum:
 @drill(best=range(10, 20), lam=range(2, 8))
 def price(best: int, lam: int) -> Sum:
     return Sum(
-        rf"Under $g(x) \le 5$ the least $f$ is ${best}$, with multiplier $\lambda = {lam}$ in "
-        rf"$f + \lambda(g - 5)$. To first order, what is the least $f$ under $g(x) \le 5.1$?",
+        rf"Under $g(x) \ge 0$ the least $f$ is ${best}$, with multiplier $\lambda = {lam}$ in "
+        rf"$f - \lambda g$. To first order, what is the least $f$ under $g(x) + 0.1 \ge 0$?",
         best - lam / 10,
-        rf"The multiplier is the fall in the minimum for each unit of budget, which gives "
-        rf"${best} - 0.1 \cdot {lam}$.",
+        rf"The multiplier is the shadow price: relaxing the constraint by $u$ lowers the minimum by about "
+        rf"$\lambda u$. That gives ${best} - 0.1 \cdot {lam}$.",
         {
             "A looser constraint cannot raise the minimum.": best + lam / 10,
             "That is the size of the change. Give the new minimum.": lam / 10,
@@ -81,7 +81,7 @@ def price(best: int, lam: int) -> Sum:
 sufficient = Choice(
     "A point meets the KKT conditions of a problem that is not convex. What follows?",
     "It is feasible, but may not be a minimum",
-    r"Minimise $-x^2$ subject to $x^2 \le 1$. The point $0$ meets every condition with $\lambda = 0$, and "
+    r"Minimise $-x^2$ subject to $1 - x^2 \ge 0$. The point $0$ meets every condition with $\lambda = 0$, and "
     r"is the maximum.",
     {
         "It is a global minimum": "That needs more, such as convexity.",
