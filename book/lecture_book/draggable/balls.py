@@ -34,7 +34,7 @@ def background(ax: Any) -> None:
         ax.fill(*zero_region(corner).T, color=ORANGE, alpha=0.22, linewidth=0)
         ray = corner + FAR * np.linalg.solve(PHI.T @ PHI, corner)
         ax.plot(*np.transpose([[0, 0], corner, ray]), ":", color=BLUE, linewidth=0.9)
-    for x, y, index in [(2.8, 0.4, 2), (-2.8, -0.4, 2), (0.45, 2.2, 1), (-0.45, -2.2, 1)]:
+    for x, y, index in [(2.8, 0.4, 2), (-2.8, -0.4, 2), (-0.85, 2.35, 1), (-0.45, -2.2, 1)]:
         ax.text(x, y, f"$w_{index} = 0$", ha="center", va="center", size=11)
     ax.fill(*outline(contour(np.eye(2), [0, 0], 1)).T, facecolor=(BLUE, 0.08), edgecolor=BLUE)
     ax.fill(*CORNERS.T, facecolor=(RED, 0.12), edgecolor=RED)
@@ -61,7 +61,7 @@ SCENE = Scene(
     alt="Error contours around the least-squares point touch a diamond and a disc. From four wide shaded regions they "
     "touch the diamond at a corner, where a weight is zero. For the disc, that happens only on dotted lines.",
     start=(1.7, 1.4),
-    still=(1.0, 1.9),
+    still=(0.6, 1.9),
 )
 
 

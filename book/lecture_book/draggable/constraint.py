@@ -7,15 +7,15 @@ from scipy.optimize import brentq
 
 import lecture_lib as ll
 
-from ..style import BLUE, GREEN, GREY, RED
+from ..style import BLUE, GREY, RED
 from .output import show
-from .scene import Array, Frame, Scene, Shape, draw_contours
+from .scene import Array, Frame, Scene, Shape, contour, draw_contours
 
-# The objective is f(w) = ½‖t − Φw‖², and the constraint is g(w) = ‖w‖² − 1 = 0.
-PHI = np.array([[0.8, -0.3], [0.0, 1.1]])
-CENTRE = np.array([2.4, 1.0])
-T = PHI @ CENTRE
-ARROW_SCALE = 0.5
+# The objective is f(w) = ½‖t − Φw‖², and the constraint is g(w) = ½(1 − ‖w‖²) = 0.
+PHI = np.diag([1.0, 3.0])
+T = np.array([3.2, 2.4])
+CENTRE = ll.least_squares(PHI, T)
+SHORTENING = 8  # of the gradient of f, so that its arrow fits
 
 
 def on_circle(angle: Any) -> Array:
@@ -41,29 +41,31 @@ def track() -> Array:
 
 
 def background(ax: Any) -> None:
-    draw_contours(ax, PHI, CENTRE, np.arange(0.4, 6, 0.4))
-    ax.plot(*on_circle(np.linspace(0, 2 * np.pi, 121)).T, color="black", linewidth=1.2)
+    draw_contours(ax, PHI, CENTRE, np.arange(1, 14))
+    ax.plot(*on_circle(np.linspace(0, 2 * np.pi, 121)).T, color=BLUE, linewidth=1.5)
     ax.plot(*CENTRE, "x", color=GREY)
     ax.annotate("least $f$", CENTRE, (0, 7), textcoords="offset points", ha="center", color=GREY, size=11)
-    ax.text(0, -0.1, "$g = 0$ on\nthe circle", ha="center", va="center", color=GREY, size=10)
-    ax.set(xlim=(-3.1, 3.1), ylim=(-2.3, 2.2), aspect="equal", xlabel="$w_1$", ylabel="$w_2$")
+    ax.text(-0.9, 0.85, "$g = 0$", ha="right", color=BLUE, size=11)
+    ax.set(xlim=(-3.1, 3.9), ylim=(-3.3, 1.4), aspect="equal", xlabel="$w_0$", ylabel="$w_1$")
 
 
 def frame(w: Array, _: float) -> Frame:
-    grad_f, grad_g, slope = gradient(w), 2 * w, slope_along(w)
-    along = slope * np.array([-w[1], w[0]])
-    tip_f, tip_g, tip_along = (w + ARROW_SCALE * vector for vector in (grad_f, grad_g, along))
+    grad_f, grad_g, slope = gradient(w), -w, slope_along(w)
+    tip_f = w + grad_f / SHORTENING
+    tip_along = w + slope * np.array([-w[1], w[0]]) / SHORTENING
+    error = float(np.linalg.norm(T - PHI @ w))
     shapes = [
-        Shape("line", [tip_f, tip_along], GREY, width=0.8, dashes=(3, 3)),
-        Shape("arrow", [w, tip_f], BLUE, "∇f", tag="∇f"),
-        Shape("arrow", [w, tip_g], GREEN, "∇g", tag="∇g"),
-        Shape("arrow", [w, tip_along], RED, "the part of ∇f along the circle", width=3),
+        Shape("ellipse", contour(PHI, CENTRE, error), RED, width=0.8, dashes=(5, 3)),
+        Shape("line", [tip_f, tip_along], GREY, width=0.8, dashes=(1, 2)),
+        Shape("arrow", [w, w + grad_g], BLUE, "∇g", tag="∇g"),
+        Shape("arrow", [w, tip_f], RED, f"∇f, at 1/{SHORTENING} scale", tag="∇f"),
+        Shape("arrow", [w, tip_along], "#000000", "its part along the circle", width=2.5),
     ]
-    reading = f"f = {np.sum((T - PHI @ w) ** 2) / 2:.3f}. The part along the circle has length {abs(slope):.2f}.\n"
+    reading = f"f = {error**2 / 2:.3f}. The part along the circle has length {abs(slope):.2f}.\n"
     if abs(slope) > 1e-6:
         return Frame(shapes, reading + f"To lower f, move {'clockwise' if slope > 0 else 'anticlockwise'}.")
-    lam = -(grad_f @ grad_g) / (grad_g @ grad_g)
-    return Frame(shapes, reading + f"The {'minimum' if lam > 0 else 'maximum'}: ∇f + λ∇g = 0, with λ = {lam:.2f}.")
+    lam = grad_f @ grad_g
+    return Frame(shapes, reading + f"The {'minimum' if lam > 0 else 'maximum'}: ∇f = λ∇g, with λ = {lam:.2f}.")
 
 
 SCENE = Scene(
@@ -73,8 +75,8 @@ SCENE = Scene(
     handle="The point on the circle",
     alt="A circle crosses the elliptical contours of f. At a point on it, arrows show the gradients of f and g, and "
     "the part of f's gradient along the circle. That part vanishes only at the minimum and the maximum.",
-    start=(0.2, -1.0),
-    still=(0.2, -1.0),
+    start=(0.9, -0.45),
+    still=(0.9, -0.45),
     loop=True,
 )
 

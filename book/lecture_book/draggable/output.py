@@ -146,7 +146,7 @@ def _draw(ax: Any, shape: Shape) -> None:
         ax.plot([], [], **style)  # for the legend
         arrow = {"arrowstyle": "-|>", "color": shape.colour, "linewidth": shape.width, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", points[1], points[0], arrowprops=arrow)
-        ax.annotate(shape.tag, points[1], (4, 4), textcoords="offset points")
+        ax.annotate(shape.tag, points[1], (-5, 0), textcoords="offset points", ha="right")
     else:
         path = outline(points) if shape.kind == "ellipse" else points
         marker = "o" if shape.kind == "trail" else ""

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 import lecture_lib as ll
-from lecture_lib.data import lecture_points
+from lecture_lib.data import sine_data
 
 from ..style import BLUE, GREY, RED
 from .output import show
 from .scene import Array, Frame, Scene, Setting, Shape, grid
 
-X, T = lecture_points()
+X, T = sine_data(10, noise=0.05)
 MOVED = 4
 CURVE_X = (1 - np.cos(np.linspace(0, np.pi, 91))) / 2  # closest together at the ends, where the curves bend most
 DEGREES: list[tuple[int, str, tuple[float, ...]]] = [(3, BLUE, (4, 1.5)), (9, RED, ())]
