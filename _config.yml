@@ -38,6 +38,7 @@ sphinx:
     # For an "Open in Colab" button: where the built site is on GitHub, as https://github.com/OWNER/REPOSITORY/tree/BRANCH
     github_folder: ""
     include_patterns: ["book/pages/*.md"]
+    myst_heading_anchors: 3  # lets a page link to a section, as bases.md#the-bias
     autodoc_member_order: bysource
     autodoc_typehints: none
     add_module_names: false
