@@ -55,7 +55,7 @@ def frame(w: Array, _: float) -> Frame:
     tip_along = w + slope * np.array([-w[1], w[0]]) / SHORTENING
     error = float(np.linalg.norm(T - PHI @ w))
     shapes = [
-        Shape("ellipse", contour(PHI, CENTRE, error), RED, width=0.8, dashes=(5, 3)),
+        Shape("ellipse", contour(PHI, CENTRE, error), RED, width=1),
         Shape("line", [tip_f, tip_along], GREY, width=0.8, dashes=(1, 2)),
         Shape("arrow", [w, w + grad_g], BLUE, "∇g", tag="∇g"),
         Shape("arrow", [w, tip_f], RED, f"∇f, at 1/{SHORTENING} scale", tag="∇f"),
