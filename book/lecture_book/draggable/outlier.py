@@ -6,7 +6,7 @@ import numpy as np
 
 import lecture_lib as ll
 
-from ..style import BLUE, GREEN, GREY, RED
+from ..style import BLUE, GREEN, GREY, ORANGE
 from .output import show
 from .scene import Array, Frame, Scene, Shape, grid
 
@@ -14,9 +14,9 @@ X = np.array([0.1, 0.47, 0.93, 1.31, 1.74, 2.12, 2.57, 2.95])
 T = np.array([1.31, 0.92, 1.73, 1.42, 2.21, 1.83, 2.09, 2.72])
 ENDS = np.array([-0.5, 10.5])
 FITS: list[tuple[str, Any, str, tuple[float, ...]]] = [
-    ("least squares", ll.least_squares, BLUE, ()),
-    ("least absolute error", ll.least_absolute, GREEN, (4, 1.5)),
-    ("minimax", ll.minimax, RED, (1, 1.5)),
+    ("least squares", ll.least_squares, ORANGE, (4, 1.5)),
+    ("least absolute error", ll.least_absolute, BLUE, ()),
+    ("minimax", ll.minimax, GREEN, (6, 1.5, 1, 1.5)),
 ]
 
 

@@ -83,13 +83,13 @@ def predictive_variance(x: int, lam: int, variance: int) -> Sum:
 def student_pull(nu: int, near: int, far: int) -> Sum:
     r = np.array([near, far])
     return Sum(
-        rf"The noise is Student-t with $\nu = {nu}$ and scale $1$. Find the pull of a row with residual ${near}$, "
+        rf"The noise is Student-t with $\nu = {nu}$ and scale $1$. Find the influence of a row with residual ${near}$, "
         f"then of a row with residual ${far}$.",
         (nu + 1) * r / (nu + r**2),
-        rf"The pull is $(\nu + 1)r/(\nu + r^2)$, which gives ${(nu + 1) * near}/{nu + near**2}$ and "
-        rf"${(nu + 1) * far}/{nu + far**2}$. The distant row pulls less.",
+        rf"The influence function is $(\nu + 1)r/(\nu + r^2)$, which gives ${(nu + 1) * near}/{nu + near**2}$ and "
+        rf"${(nu + 1) * far}/{nu + far**2}$. The distant row has less influence.",
         {
-            "That is the pull under Gaussian noise, which never fades.": r,
+            "That is the influence under Gaussian noise, which never fades.": r,
             "Those are the rows' weights. Multiply each by its residual.": (nu + 1) / (nu + r**2),
             r"The factor on top is $\nu + 1$, not $\nu$.": nu * r / (nu + r**2),
         },

@@ -30,7 +30,7 @@ def slope(a: int, b: int, c: int) -> Sum:
         f"The error is $|w - {a}| + |w - {b}|$ plus $4|w - {c // 4}|$. The last term's slope, $4$, outweighs "
         f"the other two together, so the minimum is at its corner.",
         {
-            "That is the plain median of the slopes, but a row pulls in proportion to its input.": b,
+            "That is the plain median of the slopes, but a row counts in proportion to its input.": b,
             "That is least squares.": (a + b + 4 * c) / 18,
         },
     )
@@ -70,7 +70,7 @@ side = Choice(
     "The same line is still optimal",
     "The optimality conditions use only the sign of that residual, which has not changed.",
     {
-        "The line rises a little": "A row's pull does not grow with its residual.",
+        "The line rises a little": "A row's influence does not grow with its residual.",
         "The line must pass through that point": "A far input can capture the line, but a far target cannot.",
     },
 )
