@@ -16,6 +16,7 @@ from lecture_book.draggable import balls, constraint, descent, outlier, polynomi
 from lecture_book.draggable.output import _background, as_html, as_png
 
 FIGURES = {module.__name__.split(".")[-1]: module for module in (outlier, polynomial, constraint, balls, descent)}
+DARK_THEME = "<style>html[lang] main [class] [class] img { padding: 0.5rem }</style>"  # as the book pads images
 CLOSE = {"atol": 2e-3, "rtol": 1e-3}
 
 
@@ -36,17 +37,24 @@ class Shown:
     def __init__(self, page, name, style=""):
         self.page = page
         self.scene, html, self.transform = built(name)
-        page.set_content(f'<!doctype html><html lang="en"><title>Figure</title><main style="{style}"></main>')
+        page.set_content(
+            f'<!doctype html><html lang="en"><title>Figure</title>{DARK_THEME}<main style="{style}"></main>'
+        )
         page.locator("main").evaluate("(main, html) => main.innerHTML = html", html)  # as a live cell does
         self.handle = page.locator(".drag-handle")
         page.wait_for_selector(".drag-handle[aria-valuetext]")
 
+    def picture(self):
+        image = self.page.locator("img")
+        expect(image).to_have_css("padding", "0px")
+        return image.bounding_box()
+
     def on_screen(self, point):
-        box, (x, y) = self.page.locator("img").bounding_box(), self.transform.transform(point)
+        box, (x, y) = self.picture(), self.transform.transform(point)
         return box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
 
     def in_data(self, pixels):
-        box, (x, y) = self.page.locator("img").bounding_box(), np.transpose(pixels)
+        box, (x, y) = self.picture(), np.transpose(pixels)
         fractions = np.column_stack([(x - box["x"]) / box["width"], 1 - (y - box["y"]) / box["height"]])
         return self.transform.inverted().transform(fractions)
 

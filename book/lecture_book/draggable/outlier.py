@@ -33,7 +33,7 @@ def frame(point: Array, _: float) -> Frame:
         shapes.append(Shape("line", np.column_stack([ENDS, bias + slope * ENDS]), colour, name, dashes=dashes))
         slopes.append(f"{name} {slope:z.2f}")
     leverage = Phi[-1] @ ll.pseudo_inverse(Phi)[:, -1]
-    return Frame(shapes, f"Slopes: {', '.join(slopes)}.\nThe point's leverage is {leverage:.2f}, out of at most 1.")
+    return Frame(shapes, f"Slopes: {', '.join(slopes)}.\nThe point's leverage is {leverage:.2f} out of 1.")
 
 
 SCENE = Scene(

@@ -146,7 +146,8 @@ def _draw(ax: Any, shape: Shape) -> None:
         ax.plot([], [], **style)  # for the legend
         arrow = {"arrowstyle": "-|>", "color": shape.colour, "linewidth": shape.width, "shrinkA": 0, "shrinkB": 0}
         ax.annotate("", points[1], points[0], arrowprops=arrow)
-        ax.annotate(shape.tag, points[1], (-5, 0), textcoords="offset points", ha="right")
+        beyond = 9 * (points[1] - points[0]) / (np.linalg.norm(points[1] - points[0]) or 1)
+        ax.annotate(shape.tag, points[1], beyond, textcoords="offset points", ha="center", va="center")
     else:
         path = outline(points) if shape.kind == "ellipse" else points
         marker = "o" if shape.kind == "trail" else ""
