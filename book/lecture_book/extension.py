@@ -10,7 +10,7 @@ from sphinx.config import Config
 
 from .chapter_code import chapter_code
 from .figures import FigureFiles, list_figures, refresh_list
-from .search import add_search_words, link_index
+from .search import add_search, link_index
 from .theorem_numbers import count_theorems, number_theorems
 
 HERE = Path(__file__).parent
@@ -45,7 +45,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("autodoc-process-docstring", escape_docstring)
     app.connect("doctree-read", count_theorems)
     app.connect("doctree-resolved", number_theorems)
-    app.connect("doctree-read", add_search_words)
+    app.connect("html-page-context", add_search)
     app.connect("doctree-read", link_index, priority=400)  # before Sphinx collects the table of contents
     app.add_directive("figure-files", FigureFiles)
     app.connect("env-updated", refresh_list)
