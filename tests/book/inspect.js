@@ -37,3 +37,9 @@ window.equations = () => [...document.querySelectorAll('div.math')].map(box => {
     numberBeside: Boolean(number && number.top < frame.bottom - 1),
   };
 });
+
+window.tables = () => [...document.querySelectorAll('.pst-scrollable-table-container, .cell_output pre')].map(frame => ({
+  name: frame.textContent.slice(0, 40),
+  cutOff: frame.scrollWidth > frame.clientWidth + 1,
+  cue: getComputedStyle(frame, '::before').content.includes('Scroll'),
+}));

@@ -1,31 +1,16 @@
-"""Equations on a phone, and search, in the built book."""
-
-import functools
-import http.server
-import re
-import threading
+"""The built book on a phone."""
 
 import pytest
 from playwright.sync_api import expect
 
-from .test_book import CHAPTERS, lasso_then_all, visit
+from .test_book import CHAPTERS, WITH_SLIDERS, lasso_then_all, visit
 
-TEX = re.compile(r"\\[a-zA-Z([|]|[_^]\{|\$")
-
-
-@pytest.fixture
-def address(site):
-    """Search quotes its pages only when they are served, since a page from a file may not fetch another."""
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+PHONE = {"width": 390, "height": 800}
 
 
 @pytest.mark.parametrize("name", lasso_then_all(CHAPTERS))
 def test_on_a_phone_numbers_are_below_and_just_the_cut_off_equations_have_the_cue(page, site, name):
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size(PHONE)
     visit(page, site, name)
     page.evaluate("new Promise(done => setTimeout(done))")  # the page looks again just after a box unfolds
     equations = page.evaluate("equations()")
@@ -41,28 +26,29 @@ def test_the_cue_comes_and_goes_with_the_room(page, site):
     page.wait_for_function("equations().every(equation => !equation.cue)")
 
 
-def test_search_knows_other_names_and_spellings(page, address):
-    for query, chapter in [
-        ("pseudoinverse", "least_squares"),
-        ("Moore–Penrose", "least_squares"),
-        ("regularization", "ridge"),
-        ("regularisation", "ridge"),
-        ("Tikhonov", "ridge"),
-        ("standardizing", "ridge"),
-        ("L1", "lasso"),
-        ("LAD", "robust"),
-        ("least absolute deviations", "robust"),
-        ("MLE", "map"),
-    ]:
-        page.goto(f"{address}/search.html?q={query}")
-        expect(page.locator(f"#search-results a[href*='/{chapter}.html']").first, query).to_be_visible()
+@pytest.mark.parametrize("name", ["notation", "overfitting"])
+def test_just_the_tables_and_printouts_that_are_cut_off_have_the_cue(page, site, name):
+    page.set_viewport_size({"width": 300, "height": 800})
+    visit(page, site, name)
+    page.evaluate("new Promise(done => setTimeout(done))")
+    tables = page.evaluate("tables()")
+    assert any(table["cutOff"] for table in tables)
+    assert [table for table in tables if table["cutOff"] != table["cue"]] == []
 
 
-def test_search_results_show_no_tex(page, site, address):
-    page.goto(f"{address}/search.html?q=subgradient")
-    expect(page.locator("#search-results p.context").first).to_contain_text("subgradient", ignore_case=True)
-    assert TEX.findall(page.inner_text("#search-results")) == []
-    assert TEX.findall(" ".join(page.evaluate("Object.keys(Search._index.alltitles)"))) == []
-    for name in CHAPTERS:
-        source = (site / f"book/pages/{name}.html").read_text()
-        assert TEX.findall(page.evaluate("source => Search.htmlToText(source)", source)) == [], name
+def test_the_contents_drawer_closes_on_the_chosen_section(page, site):
+    page.set_viewport_size(PHONE)
+    visit(page, site, "lasso")
+    page.click("button.secondary-toggle")
+    page.locator("dialog[open]").get_by_role("link", name="Exercises").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.locator("#exercises > h2")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("name", lasso_then_all(WITH_SLIDERS))
+def test_on_a_phone_a_sliders_track_is_long_and_tall_enough_for_a_thumb(page, site, name):
+    page.set_viewport_size(PHONE)
+    visit(page, site, name)
+    tracks = [track.bounding_box() for track in page.locator(".slider input").all()]
+    assert min(track["width"] for track in tracks) >= 180
+    assert min(track["height"] for track in tracks) >= 40

@@ -1,12 +1,16 @@
-// Whatever scrolls sideways must be reachable by keyboard, and only the laid-out page knows what that is.
+// A phone hides scroll bars, so whatever is cut off at the side can look complete. The class "scrolls" gives it a cue.
 function markScrollers() {
+  for (const frame of document.querySelectorAll("article :is(div.math mjx-container, span.math)")) {
+    const formula = frame.querySelector("mjx-math");
+    const overflows = formula?.getBoundingClientRect().width > frame.getBoundingClientRect().width + 1;
+    frame.closest(".math").classList.toggle("scrolls", overflows);
+  }
+  for (const frame of document.querySelectorAll("article :is(.pst-scrollable-table-container, .text_html, pre)")) {
+    frame.classList.toggle("scrolls", frame.scrollWidth > frame.clientWidth + 1);
+  }
+  // Whatever scrolls sideways must be reachable by keyboard, and only the laid-out page knows what that is.
   for (const box of document.querySelectorAll("article :is(pre, mjx-container, div, span.math, table, dt)")) {
     if (box.scrollWidth > box.clientWidth && /auto|scroll/.test(getComputedStyle(box).overflowX)) box.tabIndex = 0;
-  }
-  // A phone hides scroll bars, so an equation that is cut off can look complete.
-  for (const equation of document.querySelectorAll("div.math mjx-container")) {
-    const overflows = equation.querySelector("mjx-math").getBoundingClientRect().width > equation.getBoundingClientRect().width + 1;
-    equation.closest("div.math").classList.toggle("scrolls", overflows);
   }
 }
 addEventListener("load", () => Promise.resolve(window.MathJax?.startup?.promise).then(markScrollers));
@@ -17,21 +21,5 @@ addEventListener("click", () => setTimeout(markScrollers));
 for (const icon of document.querySelectorAll(".theme-switch-button [title]")) icon.removeAttribute("title");
 for (const control of document.querySelectorAll("summary, .search-button-field")) control.removeAttribute("aria-label");
 
-// Search results quote a page's source, where formulas are still TeX. A plain one is spelt out, and any other elided.
-const SYMBOLS = {
-  alpha: "α", beta: "β", gamma: "γ", delta: "δ", epsilon: "ε", varepsilon: "ε", theta: "θ", kappa: "κ", lambda: "λ",
-  mu: "μ", sigma: "σ", tau: "τ", phi: "φ", Phi: "Φ", ge: "≥", le: "≤", ne: "≠", times: "×", infty: "∞", "|": "‖",
-};
-function plainFormula(tex) {
-  const text = tex.trim().replace(/^\\[([]|\\[)\]]$/g, "").replace(/\\([a-zA-Z]+|\|)/g, (command, name) => SYMBOLS[name] ?? command);
-  return /[\\{}^_&]/.test(text) ? "…" : text;
-}
-if (typeof Search !== "undefined") {
-  const htmlToText = Search.htmlToText;
-  Search.htmlToText = (source, anchor) => {
-    const page = new DOMParser().parseFromString(source, "text/html");
-    for (const node of page.querySelectorAll("div.cell, .eqno, .onlyprint")) node.remove();
-    for (const formula of page.querySelectorAll(".math")) formula.textContent = plainFormula(formula.textContent);
-    return htmlToText(page.documentElement.outerHTML, anchor);
-  };
-}
+// On a phone the Contents drawer covers the page, and the theme leaves it open over the section that was chosen.
+addEventListener("click", event => event.target.closest("dialog[id$='sidebar-modal'] a")?.closest("dialog").close());
