@@ -22,8 +22,32 @@ from sphinx.errors import ConfigError
 from .chapter_code import chapter_code
 
 FENCE = r"^(?:`{3,}|:{3,})"
+DROPDOWN = (
+    r"^(?P<fence>`{3,}|:{3,})\{(?:admonition|note|tip|hint|warning)\} *(?P<title>.*)\n"
+    r"(?::\w+:.*\n)*?:class:.*\bdropdown\b.*\n(?P<text>(?s:.*?))^(?P=fence)$"
+)
 GITHUB_FOLDER = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/tree/([\w./-]+?)/?")
-NOTE = "*Run the next cell first. It unpacks the book's library into a temporary folder, and installs nothing.*"
+# The name to import, and the name to install. Every chapter needs the first three, through the book's library.
+PACKAGES = {
+    "numpy": "numpy",
+    "scipy": "scipy",
+    "matplotlib": "matplotlib",
+    "sklearn": "scikit-learn",
+    "statsmodels": "statsmodels",
+    "pandas": "pandas",
+}
+ALWAYS_NEEDED = {"numpy", "scipy", "matplotlib"}
+NOTE = """**Before you start.** This notebook needs some packages. Colab has them. Elsewhere, run this line in a cell:
+
+    %pip install {names}
+
+Then run the next two cells. They look for those packages, and unpack the book's library into a temporary folder."""
+LOOK_FOR_PACKAGES = """from importlib.util import find_spec
+
+_needed = {packages}
+_missing = " ".join(package for module, package in _needed.items() if find_spec(module) is None)
+if _missing:
+    raise ImportError(f"Run this line in a new cell, and then run the notebook again: %pip install {{_missing}}")"""
 # The folder outlasts the cell, since a second run must not remove what is already half imported.
 UNPACK = """import base64, io, sys, tempfile, zipfile
 
@@ -48,6 +72,11 @@ def folded_code(title: str, source: str) -> NotebookNode:
     """Return a folded code cell. Jupyter folds by the ``jupyter`` metadata, and Colab by ``cellView`` and a title."""
     metadata = {"jupyter": {"source_hidden": True}, "cellView": "form"}
     return new_code_cell(f"# @title {title}\n{source}", metadata=metadata)
+
+
+def folded_text(title: str, text: str) -> str:
+    """Return Markdown that shows only its title until the reader opens it."""
+    return f"<details><summary>{title}</summary>\n\n{text.strip()}\n\n</details>"
 
 
 def dotted(number: tuple[int, ...]) -> str:
@@ -85,6 +114,7 @@ class PlainProse:
                 FENCE + r"\{admonition\} Theorem\b(.*)",
                 lambda found: f"**{self.heading('Theorem', self.theorems)}{found[1]}**\n",
             ),
+            (DROPDOWN, lambda found: folded_text(found["title"] or "Note", found["text"]) + "\n"),
             (FENCE + r"\{(?:admonition|note|tip|warning)\} *(.*)", lambda found: f"**{found[1] or 'Note'}**\n"),
             (rf"(?:{FENCE}(?:\{{.*)?|^:\w+:.*)$\n?", ""),
             (r"\[([^][]+)\]\(\w+\.md(?:#[\w-]+)?\)", r"*\1*"),
@@ -94,29 +124,53 @@ class PlainProse:
         return source.strip()
 
 
+def needed_packages(chapter: NotebookNode) -> dict[str, str]:
+    """Return the entries of PACKAGES that a chapter's code uses."""
+    code = "\n".join(cell.source for cell in chapter.cells if cell.cell_type == "code")
+    words = set(re.findall(r"\w+", code))
+    if "estimators" in words:  # the one part of the library that imports scikit-learn
+        words.add("sklearn")
+    return {module: package for module, package in PACKAGES.items() if module in words | ALWAYS_NEEDED}
+
+
+def listing(cell: NotebookNode) -> str:
+    """Return a code cell, and what it printed, as Markdown."""
+    printed = "".join(output.text for output in cell.outputs if output.output_type == "stream").rstrip()
+    code = f"```python\n{cell.source}\n```"
+    return f"{code}\n\nThis prints:\n\n```text\n{printed}\n```" if printed else code
+
+
 def plain_notebook(chapter: NotebookNode, prose: PlainProse) -> NotebookNode:
-    cells = [new_markdown_cell(NOTE), folded_code("Set up", UNPACK.format(archive=packed_library()))]
-    in_solution = False
+    """Return the chapter's download. A solution is one folded text with its code inside, so Run All passes it by."""
+    packages = needed_packages(chapter)
+    cells = [
+        new_markdown_cell(NOTE.format(names=" ".join(packages.values()))),
+        folded_code("Look for the packages", LOOK_FOR_PACKAGES.format(packages=packages)),
+        folded_code("Set up", UNPACK.format(archive=packed_library())),
+    ]
+    solution: list[str] | None = None  # the parts so far, while inside a solution
     for cell in chapter.cells:
         tags = cell.metadata.get("tags", [])
         if "remove-cell" in tags:
             continue
         if cell.cell_type == "markdown":
             for part in re.split(rf"(?m)(?={FENCE}\{{solution-(?:start|end)\}})", cell.source):
-                boundary = re.match(FENCE + r"\{solution-(start|end)\}", part)
-                summary = "Solution, continued"
-                if boundary:
-                    in_solution = boundary[1] == "start"
-                    summary = "Solution"
+                if re.match(FENCE + r"\{solution-start\}", part):
+                    solution = []
+                elif solution is not None and re.match(FENCE + r"\{solution-end\}", part):
+                    cells.append(new_markdown_cell(folded_text("Solution", "\n\n".join(solution))))
+                    solution = None
                 text = prose.convert(part)
-                if text and in_solution:
-                    cells.append(new_markdown_cell(f"<details><summary>{summary}</summary>\n\n{text}\n\n</details>"))
+                if text and solution is not None:
+                    solution.append(text)
                 elif text:
                     cells.append(new_markdown_cell(text))
-        elif in_solution:
-            cells.append(folded_code("The solution's code", cell.source))
+        elif solution is not None:
+            solution.append(listing(cell))
         elif "hide-input" in tags:
             cells.append(folded_code("Figure", cell.source))
+        elif "hide-cell" in tags:
+            cells.append(folded_code("Check", cell.source))
         else:
             cells.append(new_code_cell(cell.source))
     for index, cell in enumerate(cells):

@@ -5,12 +5,13 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from sphinx.errors import ConfigError
 
-from lecture_book.downloads import colab_folder
+from lecture_book.downloads import PlainProse, colab_folder
 from lecture_course.commands.book import build
 from lecture_course.store.bundled import ROOT
 
@@ -42,10 +43,15 @@ def download(built, name):
     return notebook.cells
 
 
+def solutions_in(cells):
+    return [cell.source for cell in cells if cell.source.startswith("<details><summary>Solution</summary>")]
+
+
 @pytest.mark.parametrize("name", lasso_then_all(CHAPTERS))
 def test_each_cell_of_a_download_runs_twice_without_the_project_or_the_answers(site, packages, tmp_path, name):
-    set_up, *cells = (cell.source for cell in download(site, name) if cell.cell_type == "code")
-    code = [set_up, "import lecture_lib", set_up, *(cell for cell in cells for _ in range(2))]
+    look, set_up, *cells = (cell.source for cell in download(site, name) if cell.cell_type == "code")
+    solutions = re.findall(r"(?s)```python\n(.*?)\n```", "".join(solutions_in(download(site, name))))
+    code = [look, set_up, "import lecture_lib", set_up, *(cell for cell in cells for _ in range(2)), *solutions]
     script = "\n".join([WITHOUT_THE_PROJECT.format(packages=packages), *code, WITHOUT_THE_ANSWERS])
     command, environment = [sys.executable, "-I", "-S", "-"], os.environ | {"TMPDIR": str(tmp_path)}
     done = subprocess.run(command, input=script, encoding="utf-8", cwd=tmp_path, capture_output=True, env=environment)
@@ -56,7 +62,7 @@ def test_each_cell_of_a_download_runs_twice_without_the_project_or_the_answers(s
 def test_a_download_keeps_the_pages_numbers_and_folds_its_solutions(site, name):
     html = (site / f"book/pages/{name}.html").read_text()
     prose = "\n".join(cell.source for cell in download(site, name) if cell.cell_type == "markdown")
-    assert not re.search(r"\{(glue:text|eq|exercise|solution|index)|:::|```", prose)
+    assert not re.search(r"\{(glue:text|eq|exercise|solution|index)|:::|```\{", prose)
     assert re.findall(r"\\tag\{([\d.]+)\}", prose) == re.findall(r'class="eqno">\(([\d.]+)\)', html)
     exercises = re.findall(r'class="caption-number">(Exercise \d+\.\d+)', html)
     assert len(exercises) >= 4
@@ -66,6 +72,31 @@ def test_a_download_keeps_the_pages_numbers_and_folds_its_solutions(site, name):
     theorems = re.findall(r'class="admonition-title">Theorem ?([\d.]*\d)?', html)
     expected = [number or f"{chapter}.{count}" for count, number in enumerate(theorems, start=1)]
     assert re.findall(r"(?m)^\*\*Theorem (\d+\.\d+)", prose) == expected
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_run_all_runs_no_solutions_code(site, name):
+    text = (ROOT / f"book/pages/{name}.md").read_text()
+    solutions = "".join(re.findall(r"(?s)\{solution-start\}.*?\{solution-end\}", text))
+    cells = download(site, name)
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    assert len(solutions_in(cells)) == text.count("{solution-start}")
+    assert [source for source in code if re.sub(r"# @title.*\n", "", source) in solutions] == []
+
+
+def test_a_download_names_the_packages_that_it_needs_and_stops_with_advice_without_one(site, monkeypatch):
+    note, look, *_ = download(site, "case_study")
+    assert re.search(r"%pip install numpy scipy matplotlib .*statsmodels", note.source)
+    monkeypatch.setitem(sys.modules, "statsmodels", None)
+    with pytest.raises(ImportError, match=r"%pip install statsmodels$"):
+        exec(look.source, {})
+
+
+def test_a_folded_box_stays_folded_in_a_download():
+    app = SimpleNamespace(env=SimpleNamespace(toc_secnumbers={}, toc_fignumbers={}))
+    box = ":::{admonition} Proof\n:class: dropdown\nHidden.\n:::\nShown."
+    plain = PlainProse(app, "page", {}).convert(box)
+    assert plain == "<details><summary>Proof</summary>\n\nHidden.\n\n</details>\n\nShown."
 
 
 def test_download_saves_the_notebook_from_a_file_address(page, site):
@@ -89,7 +120,7 @@ def test_one_setting_adds_a_colab_button_and_index_entries_are_dropped(tmp_path)
     built = build(tmp_path, tmp_path).parent
     link = "https://colab.research.google.com/github/owner/course/blob/gh-pages/_sources/book/pages/index.ipynb"
     assert f'href="{link}"' in (built / "book/pages/index.html").read_text()
-    assert download(built, "index")[2].source == "# One\n\nKept."
+    assert download(built, "index")[3].source == "# One\n\nKept."
 
 
 def test_a_github_folder_without_a_branch_is_refused():
