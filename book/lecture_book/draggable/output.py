@@ -90,7 +90,7 @@ def _background(scene: Scene) -> tuple[Any, Any]:
     ax.set_autoscale_on(False)
     ax.tick_params(labelsize=11)
     for axis in (ax.xaxis, ax.yaxis):
-        axis.label.set_size(12)
+        axis.label.set_fontsize(12)
     return figure, ax
 
 
