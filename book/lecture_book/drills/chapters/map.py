@@ -90,7 +90,7 @@ def student_pull(nu: int, near: int, far: int) -> Sum:
         rf"${(nu + 1) * far}/{nu + far**2}$. The distant row has less influence.",
         {
             "That is the influence under Gaussian noise, which never fades.": r,
-            "Those are the rows' weights. Multiply each by its residual.": (nu + 1) / (nu + r**2),
+            "Those are the sample weights. Multiply each by its residual.": (nu + 1) / (nu + r**2),
             r"The factor on top is $\nu + 1$, not $\nu$.": nu * r / (nu + r**2),
         },
     )
