@@ -146,7 +146,7 @@ class Minimax(_Regressor):
 
 @dataclass(repr=False, eq=False)
 class StudentT(_Regressor):
-    """Minimise ((ν + 1)/2)Σlog(1 + r²/ν) + ½Σλⱼwⱼ², locally. Scale the targets to noise near 1. Chapter: :doc:`map`."""
+    """Minimise the objective of ``student_t``, locally. Scale the targets to noise near 1. Chapter: :doc:`map`."""
 
     lam: ArrayLike = 0.0
     nu: float = 4.0
