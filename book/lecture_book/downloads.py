@@ -20,6 +20,7 @@ from sphinx.config import Config
 from sphinx.errors import ConfigError
 
 from .chapter_code import chapter_code
+from .left_out import equation_in
 
 FENCE = r"^(?:`{3,}|:{3,})"
 DROPDOWN = (
@@ -88,6 +89,7 @@ class PlainProse:
 
     def __init__(self, app: Sphinx, page: str, quoted: dict[str, str]) -> None:
         self.quoted = quoted
+        self.left_out = app.config.left_out
         self.chapter = app.env.toc_secnumbers.get(page, {}).get("", ())[:1]
         self.theorems = itertools.count(1)
         self.exercises = itertools.count(1)
@@ -100,6 +102,9 @@ class PlainProse:
     def equation(self, label: str) -> str:
         return self.equations[nodes.make_id(label)]
 
+    def reference(self, label: str) -> str:
+        return equation_in(self.left_out[label]) if label in self.left_out else f"({self.equation(label)})"
+
     def heading(self, kind: str, counter: Iterator[int]) -> str:
         return f"{kind} {dotted((*self.chapter, next(counter)))}"
 
@@ -107,7 +112,7 @@ class PlainProse:
         rules: list[tuple[str, Any]] = [
             (FENCE + r"\{index\}(?s:.*?)" + FENCE + r"$\n?", ""),
             (r"\{glue:text\}`(.*?)`", lambda found: self.quoted[found[1]]),
-            (r"\{eq\}`(.*?)`", lambda found: f"({self.equation(found[1])})"),
+            (r"\{eq\}`(.*?)`", lambda found: self.reference(found[1])),
             (r"\$\$ *\(([\w-]+)\)", lambda found: rf"\tag{{{self.equation(found[1])}}}$$"),
             (FENCE + r"\{exercise(?:-start)?\}.*", lambda _: f"**{self.heading('Exercise', self.exercises)}.**"),
             (
