@@ -38,7 +38,8 @@ def check(assignment: str, name: str, points: float) -> float | None:
     _checked.add(assignment)
     verdict = run(wanted, sys._getframe(1).f_globals, checks.values())
     report = verdict.report(points)
-    if verdict.answered and not verdict.library and verdict.share < 1 and not being_graded():
+    has_input = any(case.call.args is not None for case in wanted.cases)
+    if has_input and verdict.answered and not verdict.library and verdict.share < 1 and not being_graded():
         report += f'\n  To debug it in a cell: args = lecture_checks.failing_input("{name}")'
     if wanted.form_only:
         report = "\n".join(

@@ -38,7 +38,7 @@ def summary(assignment: str) -> None:
             print(f"✓ {name}: passes")
         for warning in verdict.warnings:
             print(warning)
-    print("", *_what_is_blank(assignment, unanswered), sep="\n")
+    print("", *what_is_blank(assignment, unanswered), sep="\n")
     print(_what_to_hand_in(assignment))
     if "google.colab" in sys.modules:
         print("Get it from File > Download > Download .ipynb.")
@@ -46,7 +46,7 @@ def summary(assignment: str) -> None:
 
 def _what_to_hand_in(assignment: str) -> str:
     """Return the advice on handing in, which names the student's own files that a saved notebook uses."""
-    saved = _saved_notebooks(assignment)
+    saved = saved_notebooks(assignment)
     files: set[str] = set()
     for cells in saved.values():
         handout = closest_handout(cells)
@@ -58,11 +58,11 @@ def _what_to_hand_in(assignment: str) -> str:
     return f"{advice}\nIf it uses files of your own, such as a module or a picture, hand those in too."
 
 
-def _what_is_blank(assignment: str, unanswered: list[str]) -> list[str]:
+def what_is_blank(assignment: str, unanswered: list[str]) -> list[str]:
     """Return lines that name the blank answers. A kernel cannot see its notebook, only the files beside it."""
     if "google.colab" in sys.modules:
         return [f"In Colab, this cell cannot tell which written answers and plots are blank. {SEARCH}"]
-    saved = _saved_notebooks(assignment)
+    saved = saved_notebooks(assignment)
     if not saved:
         return [f"No saved notebook is in {STARTED_IN}, so this cell cannot tell what is blank. {SEARCH}"]
     lines = [_describe_blanks(path, cells, unanswered) for path, cells in saved.items()]
@@ -71,7 +71,7 @@ def _what_is_blank(assignment: str, unanswered: list[str]) -> list[str]:
     return lines
 
 
-def _saved_notebooks(assignment: str) -> dict[Path, list[Cell]]:
+def saved_notebooks(assignment: str) -> dict[Path, list[Cell]]:
     """Return the cells of each notebook of this assignment in the kernel's folder."""
     saved = {}
     for path in sorted(STARTED_IN.glob("*.ipynb")):

@@ -21,6 +21,7 @@ from .source import leaking_files, regenerate
 
 CHECKS = Path(lecture_checks.__file__).parent
 RECORD = f"lecture_checks/{editions.RECORD.name}"
+PRACTICE = "lecture_checks/student/practice.py"  # only a practice edition carries it
 
 MOST_NAMED = 50
 REFUSALS = {
@@ -46,27 +47,28 @@ def make_handout(course: Course, assignment: str) -> Path:
     master, contents = regenerate(course, assignment)
     refuse(course, assignment, left_out(course.source / assignment, contents) | leaking_files(course, master))
     for template in master.templates:
-        contents[f"{template.name}.ipynb"] = _with_checksums(contents[f"{template.name}.ipynb"])
+        contents[f"{template.name}.ipynb"] = with_checksums(contents[f"{template.name}.ipynb"])
     checks = {}
     for module, visible in visible_checks(course.root, master).items():
         for check in visible.values():
             check.seconds = course.settings.limits.cell_seconds
         checks[f"lecture_checks/visible/{module}.json"] = pack(visible).encode()
     if checks:
-        checks |= _code_for(list(checks.values()))
+        checks |= code_for(list(checks.values()))
     _fill_folder(course.release / assignment, contents)
     path = course.release / f"{assignment}.zip"
     _write_edition(path, contents | checks, [template.name for template in master.templates] if checks else [])
     return path
 
 
-def _code_for(packed_checks: list[bytes]) -> dict[str, bytes]:
+def code_for(packed_checks: list[bytes]) -> dict[str, bytes]:
     """Return the files of ``lecture_checks`` that these checks need, by their paths in the hand-out.
 
     The checks need an extension if they name it, which its calls do, and so does a rule that imports from it.
     """
     unused = [name for name in EXTENSIONS if not any(name.encode() in packed for packed in packed_checks)]
     left_behind = tuple(f"{package.replace('.', '/')}/" for package in ["lecture_checks.questions", *unused])
+    left_behind += (PRACTICE,)
     modules = {path.relative_to(CHECKS.parent).as_posix(): path for path in CHECKS.rglob("*.py")}
     return {name: path.read_bytes() for name, path in modules.items() if not name.startswith(left_behind)}
 
@@ -83,7 +85,7 @@ def refuse(course: Course, assignment: str, refused: dict[str, Refusal]) -> None
         raise CourseError("\n".join([f"{assignment} cannot be handed out:", *lines]))
 
 
-def _with_checksums(content: bytes) -> bytes:
+def with_checksums(content: bytes) -> bytes:
     """Add each cell's checksums, by which a later edition can tell the student's text from the given text."""
     notebook = json.loads(content)
     for cell in notebook["cells"]:

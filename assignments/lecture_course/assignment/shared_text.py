@@ -5,8 +5,9 @@ import re
 from ..store.bundled import STARTER
 
 HOW_IT_WORKS = STARTER / "handout/how_it_works.md"
+HOW_IT_WORKS_MARKER = re.compile(r'<span class="how_it_works">[^<]*</span>')
 PARTS = {
-    re.compile(r'<span class="how_it_works">[^<]*</span>'): HOW_IT_WORKS,
+    HOW_IT_WORKS_MARKER: HOW_IT_WORKS,
     re.compile(r"(?m)^# COLAB SET-UP\b.*"): STARTER / "handout/colab.txt",
 }
 
