@@ -134,7 +134,7 @@ def test_a_wheel_carries_the_book_and_the_masters(installed):
         "lecture_book/static/live.js",
         "lecture_course/pages/templates/report.html",
         "lecture_course/commands/_autograder/setup.sh",
-        "lecture_checks/questions/first_release.zip",
+        "lecture_course/migrations/first_release.zip",
     } <= names
 
 
@@ -143,7 +143,10 @@ def test_a_wheel_carries_the_book_and_the_masters(installed):
     [
         ("lecture_lib/**/*.py", {"numpy", "scipy", "matplotlib", "sklearn"}),  # the last in estimators alone
         ("assignments/lecture_checks/*.py", {"numpy", "pandas"}),  # the last only for a table
-        ("assignments/lecture_checks/questions/**/*.py", {"numpy", "scipy", "lecture_lib", "lecture_checks"}),
+        (
+            "assignments/lecture_checks/questions/**/*.py",
+            {"numpy", "scipy", "lecture_lib", "lecture_checks", "IPython", "traitlets"},
+        ),
     ],
 )
 def test_imports_point_one_way(files, allowed):

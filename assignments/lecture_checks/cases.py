@@ -123,7 +123,8 @@ def unpack(text: str) -> dict[str, Check]:
 def _case(fields: dict[str, Any]) -> Case:
     call = Call.from_plain(fields.pop("call"))
     mistakes = [_mistake(mistake) for mistake in fields.pop("mistakes")]
-    return Case(call=call, mistakes=mistakes, **fields)
+    own = {name: value for name, value in fields.items() if name in Case.__dataclass_fields__}  # not a subclass's
+    return Case(call=call, mistakes=mistakes, **own)
 
 
 def _mistake(fields: dict[str, Any]) -> Mistake:

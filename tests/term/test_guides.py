@@ -3,6 +3,7 @@
 import re
 import subprocess
 import textwrap
+from datetime import UTC, datetime
 
 from lecture_course.store.bundled import ROOT
 from lecture_course.store.course import Course
@@ -12,6 +13,8 @@ from .helpers import give_full_manual_marks, signed
 from .systems import Upload, canvas_download, canvas_export, people, zipped
 
 pytestmark = confined
+
+LAST_DEADLINE = datetime(2027, 2, 5, 7, tzinfo=UTC)  # the extension in the guide, on its clock
 
 
 def blocks(page):
@@ -26,7 +29,10 @@ def test_the_instructors_guide(released, tmp_path):
     (tmp_path / "submissions.zip").write_bytes(zipped(canvas_download(uploads)))
     settings = ""
     for language, text in blocks("instructors.md"):
-        if language == "sh":
+        if "--solutions" in text:
+            done = subprocess.run(["bash", "-ec", text], cwd=folder, capture_output=True, text=True)
+            assert ("cannot be released yet" in done.stderr) == (datetime.now(UTC) < LAST_DEADLINE)
+        elif language == "sh":
             subprocess.run(["bash", "-ec", text], cwd=folder if folder.exists() else tmp_path, check=True)
         elif language == "csv":
             (folder / "marks.csv").write_text(text)

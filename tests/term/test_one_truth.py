@@ -62,7 +62,9 @@ def test_hand_marks_follow_a_groups_unchanged_answers_and_reopen_where_a_plot_ch
     assert "Crashes" not in page(course, ANN)
 
     mark_by_hand(course, EVE.number, "report_periodic", 1, "A good fit")
-    periodic["source"] = right.replace("5 * x", "5.001 * x")  # the plotting cell prints nothing, and is unchanged
+    periodic["source"] = right.replace(
+        "frequency = 5", "frequency = 5.001"
+    )  # the plotting cell prints nothing, and is unchanged
     collect_and_grade(course, Upload(EVE, NOTEBOOK, json.dumps(work).encode(), LATER.replace(hour=21)))
     assert pending(course, EVE) == {"report_periodic"}
     assert "On an earlier version of this answer:</i> <p>A good fit" in page(course, EVE)

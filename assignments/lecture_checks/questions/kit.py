@@ -10,8 +10,19 @@ from numpy.random import Generator
 from ..cases import PREDICTED, Call, Case, Mistake
 from ..judge.big_o import growth
 from ..judge.forms import array_form, choice_form, cost_form, letter_form, verdict_form
-from ..judge.rules import ABOVE_LIMIT, HUGE, NEARLY_LEAST, NONE_NEGATIVE, ONE_SIDE, UNBALANCED, UNSHRUNK
+from ..judge.rules import (
+    ABOVE_LIMIT,
+    HUGE,
+    INTERPOLATES,
+    NEARLY_LEAST,
+    NONE_NEGATIVE,
+    ONE_SIDE,
+    SMOOTHS,
+    UNBALANCED,
+    UNSHRUNK,
+)
 from ..outcome import NO_RESULT, NOT_FINITE, WRONG_SHAPE, Compared, Outcome, Wrong, numbers, show
+from ..probe.attempt import predictions_of
 from ..probe.forbidden import AID, ALLOWED
 from ..probe.ready_made import AIDS, LEAST_SQUARES_SOLVERS, READY_MADE, SKLEARN, smoothers
 from ..serialise import LONG_LIST, whole
@@ -22,6 +33,7 @@ from .spoiling import is_spoiling
 __all__ = [
     "ABOVE_LIMIT",
     "HUGE",
+    "INTERPOLATES",
     "LEAST_SQUARES_SOLVERS",
     "NEARLY_LEAST",
     "NONE_NEGATIVE",
@@ -30,6 +42,7 @@ __all__ = [
     "ONE_SIDE",
     "PREDICTED",
     "READY_MADE",
+    "SMOOTHS",
     "UNBALANCED",
     "UNSHRUNK",
     "WRONG_SHAPE",
@@ -50,6 +63,7 @@ __all__ = [
     "growth",
     "like_master",
     "numbers",
+    "predictions_of",
     "question",
     "show",
     "slip",

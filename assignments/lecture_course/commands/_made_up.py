@@ -79,7 +79,9 @@ def completed(course: Course, assignment: str, changes: dict[str, str] | None) -
             role = cell["metadata"].get("nbgrader", {})
             if role.get("solution"):
                 answer = re.sub(
-                    r"(?m)^ *#.*\n?|\*\*Model answer.\*\* |\s*\*\*Rubric(?s:.*)", "", "".join(master["source"])
+                    r"(?m)^ *#.*\n?|  # value: .*|\*\*Model answer.\*\* |\s*\*\*Rubric(?s:.*)",
+                    "",
+                    "".join(master["source"]),
                 )
                 cell["source"] = changes.get(role["grade_id"], answer).strip()
     return json.dumps(notebook).encode()

@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from lecture_checks.judge.rules import INTERPOLATES, SMOOTHS
-from lecture_checks.probe.attempt import predictions_of
 from lecture_checks.questions.kit import (
     ABOVE_LIMIT,
+    INTERPOLATES,
     PREDICTED,
+    SMOOTHS,
     Call,
     Case,
     Generator,
     Mistake,
     example,
     expect,
+    predictions_of,
     question,
     smoothers,
 )
