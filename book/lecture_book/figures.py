@@ -39,7 +39,7 @@ def figures_of(env: BuildEnvironment, page: str) -> list[Figure]:
         source = Path(env.srcdir) / image["uri"]
         stem = nodes.make_id(f"{Path(page).name} {_heading(image)}")
         seen[stem] += 1
-        figures.append(Figure(source, f"{stem}-{seen[stem]}{source.suffix}", _description(image)))
+        figures.append(Figure(source, f"{stem}-{seen[stem]}{source.suffix}", description_of(image)))
     return figures
 
 
@@ -51,7 +51,7 @@ def _heading(node: nodes.Element) -> str:
     return node[0].astext()
 
 
-def _description(image: nodes.image) -> str:
+def description_of(image: nodes.image) -> str:
     """Return a figure's alt text, or a slider's, which is the plain-text form of the same output."""
     if "alt" in image:
         return str(image["alt"])
