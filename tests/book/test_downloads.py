@@ -93,7 +93,9 @@ def test_a_download_names_the_packages_that_it_needs_and_stops_with_advice_witho
 
 
 def test_a_folded_box_stays_folded_in_a_download():
-    app = SimpleNamespace(env=SimpleNamespace(toc_secnumbers={}, toc_fignumbers={}))
+    app = SimpleNamespace(
+        env=SimpleNamespace(toc_secnumbers={}, toc_fignumbers={}), config=SimpleNamespace(left_out={})
+    )
     box = ":::{admonition} Proof\n:class: dropdown\nHidden.\n:::\nShown."
     plain = PlainProse(app, "page", {}).convert(box)
     assert plain == "<details><summary>Proof</summary>\n\nHidden.\n\n</details>\n\nShown."

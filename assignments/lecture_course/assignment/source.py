@@ -14,6 +14,7 @@ from lecture_checks.notebook.cells import Cell, cells_of
 
 from .. import CourseError
 from ..store import files
+from ..store.book_parts import chapters_left_out
 from ..store.course import Course
 from ..store.gradebook import CellKey
 from ..store.settings import Settings
@@ -129,11 +130,13 @@ def question_files(course: Course, master: Master) -> list[Path]:
 
 def fill_in(notebook: str, settings: Settings) -> str:
     """Link the chapters, and state the course's time limit."""
-    book_url = settings.book_url
+    book_url, left_out = settings.book_url, chapters_left_out(settings.book.chapters)
 
     def link(found: re.Match[str]) -> str:
         title, page = found.groups()
-        return f"[{title}]({book_url.rstrip('/')}/{page}.html)" if book_url else f"*{title}*"
+        if book_url and Path(page).name not in left_out:
+            return f"[{title}]({book_url.rstrip('/')}/{page}.html)"
+        return f"*{title}*"
 
     return TIME_LIMIT.sub(f"{settings.limits.cell_seconds:g}", CHAPTER_LINK.sub(link, notebook))
 
@@ -190,5 +193,5 @@ def _source_fingerprint(course: Course, assignment: str) -> str:
     # nbgrader_config.py may take its settings from any module beside it.
     shared = [*course.root.glob("*.py"), *course.root.glob("autotests.yml"), *course.source.glob("*.ipynb")]
     masters = course.masters(assignment)
-    filled_in = course.settings.book_url, str(course.settings.limits.cell_seconds)
+    filled_in = course.settings.book_url, str(course.settings.book.chapters), str(course.settings.limits.cell_seconds)
     return files.digest(*filled_in, *(path.name for path in masters), *masters, *sorted(shared), *PARTS.values())

@@ -1,4 +1,4 @@
-"""Build the book as a site or a PDF, or serve it with live cells."""
+"""Build the book as a site or a PDF, or serve it with live cells. In a course, build its own edition."""
 
 import os
 import secrets
@@ -7,13 +7,21 @@ import subprocess
 import sys
 import tempfile
 import webbrowser
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 from traitlets.config import Config
 
 from .. import CourseError
+from ..assignment.practice import write_practice_editions
+from ..pages.edition.contents import PAGES
+from ..pages.edition.staging import OWN, copy_to_edit, stage_edition
 from ..store.bundled import ROOT
+from ..store.course import course_folder
+from ._course import held
 
 INSTALL_LATEX = """Install TeX Live or MacTeX with latexmk and XeTeX. On Debian or Ubuntu:
   apt-get install latexmk texlive-xetex texlive-latex-extra texlive-fonts-recommended fonts-freefont-otf tex-gyre"""
@@ -22,19 +30,54 @@ INSTALL_LATEX = """Install TeX Live or MacTeX with latexmk and XeTeX. On Debian 
 @click.command()
 @click.option("--live", is_flag=True, help="Then serve it, with cells that you can edit and run.")
 @click.option("--pdf", is_flag=True, help="Make a PDF (needs LaTeX).")
-def book(live: bool, pdf: bool) -> None:
+@click.option("--edit", metavar="PAGE", help="Build nothing, but copy a page or slides/DECK into the course to edit.")
+def book(live: bool, pdf: bool, edit: str | None) -> None:
     here = Path.cwd()
-    source = here if (here / "_toc.yml").exists() and (here / "book/pages").is_dir() else ROOT
+    if edit is not None:
+        with held(here) as course:
+            print(f"Edit {copy_to_edit(course, edit)}. `lecture book` will use it in place of the book's own.")
+        return
     if pdf:
-        print(f"The PDF is {build_pdf(source, here)}")
-    if live:
-        serve(build(source, here).parent)
-    elif not pdf:
-        print(f"The book is at {build(source, here).as_uri()}")
+        with _sources(here, "latex") as (source, output):
+            print(f"The PDF is {build_pdf(source, output)}")
+    if live or not pdf:
+        first_page = build_site(here)
+        if live:
+            serve(first_page.parent)
+        else:
+            print(f"The book is at {first_page.as_uri()}")
 
 
-def build(source: Path, output: Path, builder: str = "html") -> Path:
-    """Build into ``output``/_build, and return the first page."""
+def build_site(here: Path) -> Path:
+    """Build the site of the course around this folder, or else the whole book, and return the first page."""
+    with _sources(here, "html") as (source, output):
+        return build(source, output, practice=not course_folder(here))
+
+
+@contextmanager
+def _sources(here: Path, builder: str) -> Iterator[tuple[Path, Path]]:
+    """Yield the folder to build from, and the folder that gets `_build`."""
+    if not course_folder(here):
+        yield here if (here / "_toc.yml").exists() and (here / "book/pages").is_dir() else ROOT, here
+        return
+    # The pages are built outside the course, so that no relative path in one leads to a private file.
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch).resolve()
+        with held(here) as course:
+            stage_edition(course, source)
+        # Sphinx deletes nothing, so a page or hand-out that was withdrawn would stay. Only the cells' outputs are kept.
+        for earlier in (course.root / "_build" / name for name in (builder, ".doctrees", "jupyter_execute")):
+            if earlier.exists():
+                shutil.rmtree(earlier)
+        try:
+            yield source, course.root
+        except CourseError as error:
+            message = str(error).replace(str(source / PAGES), OWN).replace(f"{source}{os.sep}", "")
+            raise CourseError(message) from None
+
+
+def build(source: Path, output: Path, builder: str = "html", practice: bool = False) -> Path:
+    """Build into ``output``/_build, and return the first page. ``practice`` adds the practice editions."""
     print("Building the book. The first build runs every chapter, which takes about a minute.", flush=True)
     # Jupyter Book ends a failed build with a long traceback of its own, which would bury the cause.
     program = "import sys; sys.tracebacklimit = 0; from jupyter_book.cli.main import main; main()"
@@ -42,7 +85,12 @@ def build(source: Path, output: Path, builder: str = "html") -> Path:
     options = ["-W", "--keep-going", "-q", "--builder", builder, "--path-output", str(output)]
     # Under a backend of the reader's own, the figures would not reach the pages.
     environment = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
-    done = subprocess.run([*command, *options], env=environment, capture_output=True, text=True, errors="replace")
+    environment["LECTURE_PRACTICE"] = "1" if practice else ""
+    with ThreadPoolExecutor() as pool:
+        editions = pool.submit(write_practice_editions, output / "_build" / builder) if practice else None
+        done = subprocess.run([*command, *options], env=environment, capture_output=True, text=True, errors="replace")
+    if editions:
+        editions.result()
     if done.returncode:
         # Sphinx warns only about the pages that it reads, so the next build must read them all again.
         shutil.rmtree(output / "_build/.doctrees", ignore_errors=True)

@@ -48,9 +48,8 @@ class Course:
     @classmethod
     def find(cls, start: Path) -> "Course":
         """Return the course whose folder holds ``start``."""
-        for folder in (start, *start.parents):
-            if (folder / CONFIG).exists() or ((folder / "source").is_dir() and (folder / "submitted").is_dir()):
-                return cls(folder)
+        if folder := course_folder(start):
+            return cls(folder)
         raise CourseError(f"{start} is not in a course folder. Make one with `lecture init DIR`, and go there.")
 
     @contextlib.contextmanager
@@ -111,6 +110,14 @@ class Course:
     def handed_in(self, assignment: str) -> list[str]:
         """Return the students who have a folder for this assignment in submitted/."""
         return sorted(path.parent.name for path in self.submitted.glob(f"[!.]*/{glob.escape(assignment)}/"))
+
+
+def course_folder(start: Path) -> Path | None:
+    """Return the course folder that holds ``start``, or None if there is none."""
+    for folder in (start, *start.parents):
+        if (folder / CONFIG).exists() or ((folder / "source").is_dir() and (folder / "submitted").is_dir()):
+            return folder
+    return None
 
 
 def _found_in(module: ModuleType) -> set[Path]:

@@ -55,6 +55,12 @@ class Category(Section):
         return self
 
 
+class Book(Section):
+    """The settings of the course's own edition of the book."""
+
+    chapters: list[Text] | None = None  # all of them, unless some are listed
+
+
 class Settings(Section):
     """The whole of lecture.toml."""
 
@@ -69,6 +75,7 @@ class Settings(Section):
     letters: dict[str, Amount] = dict(LETTERS)
     assignments: dict[str, Assignment] = {}
     category: list[Category] = []
+    book: Book = Field(default_factory=Book)
     limits: Limits = Field(default_factory=Limits)
 
     @model_validator(mode="after")

@@ -1,0 +1,1 @@
+"""A course's own edition of the book."""
