@@ -9,6 +9,8 @@ from pathlib import Path
 
 from ..store.course import Course
 
+MASTERS_NOTES = re.compile(r"(?m)^ *#.*\n?|  # value: .*|\*\*Model answer.\*\* |\s*\*\*Rubric(?s:.*)")
+
 AS_A_CLASS = """
 class leastSquaresBias:
     def __init__(self, X, y):
@@ -78,10 +80,6 @@ def completed(course: Course, assignment: str, changes: dict[str, str] | None) -
         for cell, master in zip(notebook["cells"], read(course.source)["cells"]):
             role = cell["metadata"].get("nbgrader", {})
             if role.get("solution"):
-                answer = re.sub(
-                    r"(?m)^ *#.*\n?|  # value: .*|\*\*Model answer.\*\* |\s*\*\*Rubric(?s:.*)",
-                    "",
-                    "".join(master["source"]),
-                )
+                answer = MASTERS_NOTES.sub("", "".join(master["source"]))
                 cell["source"] = changes.get(role["grade_id"], answer).strip()
     return json.dumps(notebook).encode()
