@@ -177,6 +177,10 @@ def test_chapters_keep_the_courses_order_and_may_be_its_own():
     assert choose_contents(None, []).left_out == []
 
 
+def test_in_print_nothing_comes_before_the_first_chapter():
+    assert choose_contents(["ridge"], ["syllabus"], in_print=True).parts[0].pages == ["ridge"]
+
+
 def test_a_hand_out_does_not_link_to_a_chapter_that_is_left_out():
     settings = Settings(book_url="https://example.org", book=Book(chapters=["ridge"]))
     links = "[A](../../../book/pages/kkt.md) [B](../../../book/pages/notation.md)"

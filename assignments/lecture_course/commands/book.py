@@ -64,7 +64,7 @@ def _sources(here: Path, builder: str) -> Iterator[tuple[Path, Path]]:
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch).resolve()
         with held(here) as course:
-            stage_edition(course, source)
+            stage_edition(course, source, in_print=builder == "latex")
         # Sphinx deletes nothing, so a page or hand-out that was withdrawn would stay. Only the cells' outputs are kept.
         for earlier in (course.root / "_build" / name for name in (builder, ".doctrees", "jupyter_execute")):
             if earlier.exists():

@@ -33,7 +33,7 @@ class Contents:
         return {"format": "jb-book", "root": f"{PAGES}/{WELCOME}", "parts": parts}
 
 
-def choose_contents(chosen: list[str] | None, own: Collection[str]) -> Contents:
+def choose_contents(chosen: list[str] | None, own: Collection[str], in_print: bool = False) -> Contents:
     """Return the contents for the chapters that a course has chosen, and the pages that it has written."""
     shipped = shipped_parts()
     captions = {page: part.caption for part in shipped if part.numbered for page in part.pages}
@@ -50,7 +50,10 @@ def choose_contents(chosen: list[str] | None, own: Collection[str]) -> Contents:
         for part in shipped
         if not part.numbered
     ]
-    return Contents([course, *_in_parts(chapters, captions), *reference], chapters_left_out(chosen))
+    numbered = _in_parts(chapters, captions)
+    # LaTeX numbers every page as a chapter, so in print the chapters come first, to keep the numbers of the site.
+    parts = [*numbered, course] if in_print else [course, *numbered]
+    return Contents([*parts, *reference], chapters_left_out(chosen))
 
 
 def _in_parts(chapters: list[str], captions: dict[str, str]) -> list[Part]:

@@ -11,7 +11,7 @@ from ... import CourseError, one_of
 from ...store import files
 from ...store.bundled import ROOT, STARTER
 from ...store.course import Course
-from .contents import ASSIGNMENTS, PAGES, WELCOME, choose_contents
+from .contents import PAGES, WELCOME, choose_contents
 from .privacy import refuse_private
 from .schedule import HANDOUTS, HEADING, as_text, released, schedule
 
@@ -19,16 +19,15 @@ OWN = "book"  # the course's folder of pages
 SLIDES = "slides"
 SCHEDULE = "schedule.txt"
 LABEL = re.compile(r"(?m)\$\$ *\(([\w-]+)\)|^\(([\w-]+)\)=|^:(?:label|name): *(\S+)")
-HOW_MARKED = re.compile(r"(?ms)^## How you are marked\n.*?(?=^## |\Z)")
 
 Sources = dict[str, files.Content]  # by path, as in the course's folder of pages
 
 
-def stage_edition(course: Course, folder: Path) -> None:
+def stage_edition(course: Course, folder: Path, in_print: bool = False) -> None:
     """Write the edition's pages, decks, hand-outs and settings into an empty folder."""
     own = _own_files(course)
     own_pages = [name.removesuffix(".md") for name in own if name.endswith(".md") and "/" not in name]
-    contents = choose_contents(course.settings.book.chapters, own_pages)
+    contents = choose_contents(course.settings.book.chapters, own_pages, in_print)
     refuse_private(course, own)
     ours = _shipped(course)
     sources: Sources = {**ours, **own}
@@ -79,10 +78,9 @@ def _shipped(course: Course) -> Sources:
     """Return the book's pages and decks. The two pages that address a reader alone give way to the course's."""
     sources: Sources = {**files.below(ROOT / PAGES)}
     sources |= {f"{SLIDES}/{name}": path for name, path in files.below(ROOT / OWN / SLIDES).items()}
-    welcome = _text(STARTER / OWN / f"{WELCOME}.md")
+    sources |= files.below(STARTER / OWN)
+    welcome = _text(sources[f"{WELCOME}.md"])
     sources[f"{WELCOME}.md"] = welcome.replace("COURSE NAME", as_text(_title(course)))
-    marking = "".join(HOW_MARKED.findall((ROOT / PAGES / f"{ASSIGNMENTS}.md").read_text(encoding="utf-8")))
-    sources[f"{ASSIGNMENTS}.md"] = _text(STARTER / OWN / f"{ASSIGNMENTS}.md") + "\n" + marking
     return sources
 
 
