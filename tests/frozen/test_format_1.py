@@ -19,6 +19,15 @@ GRADED = [A2, "a4_robust", "a6_sparsity"]
 BY_HAND = """select s.student_id, b.name, g.manual_score, g.needs_manual_grade from grade g
     join base_cell b on b.id = g.cell_id join submitted_notebook n on n.id = g.notebook_id
     join submitted_assignment s on s.id = n.assignment_id where manual_score is not null order by 1, 2"""
+# By format and student, the questions that were exported with their unmarked cells as 0. They are blank now.
+UNSETTLED = {
+    1: {
+        "000001": ["a4_robust 4.1", "a4_robust 4.2", "a6_sparsity 6.1", "a6_sparsity 6.2", "a6_sparsity 6.3"],
+        "000004": ["a4_robust 4.1", "a4_robust 4.2"],
+        "000014": [f"{A2} 2.2", f"{A2} 2.3"],
+    },
+    2: {"000001": ["hw1 1.3"], "000004": ["hw1 1.3"]},
+}
 
 
 @pytest.fixture
@@ -33,6 +42,10 @@ def as_exported_then(course, name="expected.csv"):
         return list(csv.DictReader(file))
 
 
+def settled_then(course, version=1):
+    return [row | dict.fromkeys(UNSETTLED[version].get(row["id"], []), "") for row in as_exported_then(course)]
+
+
 def without_course_grade(rows):
     """That release counted an assignment that one student had handed in as 0 for the rest."""
     return [
@@ -42,7 +55,7 @@ def without_course_grade(rows):
 
 
 def test_it_exports_the_same_marks_without_grading_again(frozen):
-    assert without_course_grade(exported(frozen)) == without_course_grade(as_exported_then(frozen))
+    assert without_course_grade(exported(frozen)) == without_course_grade(settled_then(frozen))
     with_marks = [row for row in as_exported_then(frozen, "expected-import.csv") if all(row.values())]
     assert exported(frozen, A2, "--to", "brightspace", "--so-far") == with_marks != []
 
@@ -55,8 +68,8 @@ def test_grading_again_gives_the_same_marks_and_keeps_the_markers_work(frozen):
         lecture(frozen, "grade", name)
     # One student's slip in polyBasis had cost them the two answers that call it. It now costs once.
     scores[A2]["000014"]["leastSquaresBasis_check"] = 4
-    expected = as_exported_then(frozen)
-    expected[-1] |= {f"{A2} 2.2": "4.8", f"{A2} total": "14.3"}
+    expected = settled_then(frozen)
+    expected[-1] |= {f"{A2} total": "14.3"}
     assert {name: auto_scores(frozen, name) for name in GRADED} == scores
     assert sql(frozen, BY_HAND) == by_hand and len(by_hand) == 27
     assert without_course_grade(exported(frozen)) == without_course_grade(expected)

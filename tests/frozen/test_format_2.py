@@ -15,7 +15,7 @@ from lecture_course.store.course import Course
 
 from ..course.helpers import A2, auto_scores, confined, edit, hand_in, sql
 from ..term.helpers import exported, lecture
-from .test_format_1 import BY_HAND, as_exported_then
+from .test_format_1 import BY_HAND, as_exported_then, settled_then
 
 HW = "hw1"
 MARKERS_WORK = [
@@ -42,7 +42,7 @@ def contents(course):
 
 def test_it_opens_with_the_same_marks_and_comments_and_is_migrated_once(frozen):
     before = markers_work(frozen)
-    assert exported(frozen) == as_exported_then(frozen)
+    assert exported(frozen) == settled_then(frozen, 2)
     with_marks = [row for row in as_exported_then(frozen, "expected-import.csv") if all(row.values())]
     assert exported(frozen, A2, "--to", "brightspace", "--so-far") == with_marks != []
     assert markers_work(frozen) == before and [len(rows) for rows in before[:2]] == [12, 3]
@@ -64,7 +64,7 @@ def test_grading_again_keeps_every_mark_and_its_handout_still_grades(frozen):
     sql(frozen, "update grade set auto_score = -1 where auto_score > 0")
     for name in scores:
         lecture(frozen, "grade", name)
-    assert exported(frozen) == as_exported_then(frozen) and markers_work(frozen) == before
+    assert exported(frozen) == settled_then(frozen, 2) and markers_work(frozen) == before
     for name, by_student in scores.items():
         assert by_student.items() <= auto_scores(frozen, name).items()
 
@@ -100,9 +100,9 @@ def test_marks_survive_an_interruption_a_damaged_master_and_a_restored_backup(fr
                 migrate(frozen)
         migrate(frozen)
     master.write_bytes(whole)
-    assert exported(frozen) == as_exported_then(frozen)
+    assert exported(frozen) == settled_then(frozen, 2)
     shutil.copytree(backup, frozen.autograded, dirs_exist_ok=True)
-    assert exported(frozen) == as_exported_then(frozen)
+    assert exported(frozen) == settled_then(frozen, 2)
 
 
 @pytest.mark.parametrize("later", ["gradebook.db", "installed.json", f"autograded/000004/{HW}/result.json"])

@@ -13,7 +13,7 @@ from lecture_course.store.installed import Installed, digest, shipped_files
 
 from ..course.helpers import A2, edit, lecture
 from ..term.helpers import exported
-from .test_format_1 import as_exported_then, frozen, without_course_grade  # noqa: F401
+from .test_format_1 import frozen, settled_then, without_course_grade  # noqa: F401
 
 A3, A4 = "a3_validation", "a4_robust"
 
@@ -47,7 +47,7 @@ def test_the_first_releases_course_keeps_its_marks_and_its_edited_question(froze
     assert "rng.integers(19, 30, n)" in (frozen.root / f"questions/{A2}.py").read_text()
     assert "huberLoss" in questions.graded(A4, "seed", frozen.root)
     assert frozen.assignments() == [A2, A3, A4, "a6_sparsity"]
-    assert without_course_grade(exported(frozen)) == without_course_grade(as_exported_then(frozen))
+    assert without_course_grade(exported(frozen)) == without_course_grade(settled_then(frozen))
     assert "lecture upgrade" not in capsys.readouterr().err
 
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -41,6 +42,10 @@ def test_a_conflict_is_shown_held_back_settled_by_one_key_and_not_raised_again(c
     assert "including 1 in conflict" in capsys.readouterr().out.splitlines()[-1]
     row = exported(course)[0]
     assert (row[f"{A2} total"], row[f"{A2} status"]) == ("", "needs attention")
+    question = prepare_classwork(course, A2).master.question_of[A2, CELL]
+    assert row[f"{A2} {question}"] == ""
+    feedback = (course.feedback / "s1" / A2 / f"{A2}.html").read_text()
+    assert re.search(rf">{question}</a></td>\s*<td>Not settled yet, out of \d", feedback)
     assert "ann and bo gave explain_degrees different marks" in (course.root / "reports" / f"{A2}.html").read_text()
     lecture(course, "mark", A2, "--share", "cy")
     assert "No test error" not in (course.root / "marking" / A2 / "cy.html").read_text()
@@ -61,6 +66,17 @@ def test_a_conflict_is_shown_held_back_settled_by_one_key_and_not_raised_again(c
     lecture(course, "mark", A2, "--merge", *files)
     assert "conflict" not in capsys.readouterr().out and page.faults == []
     assert (mark_of(course).score, mark_of(course).hand.comment) == (0.25, "No test error")
+
+
+def test_a_typed_comment_stays_whichever_side_is_taken(course, page):
+    lecture(course, "mark", A2, "--merge", file_by(course, "ann", 1), file_by(course, "bo", 0.25, "No", 1))
+    with served(course, page):
+        go_to(page, CELL, "says s1")
+        press(page, "c", *"Note", "Escape")
+        for key, score, comment in [("j", 1, "Note"), ("k", 0.25, "No\n\nNote"), ("j", 1, "Note")]:
+            press(page, key)
+            assert stored(course, page, CELL) == {"s1": score} and mark_of(course).hand.comment == comment
+            go_to(page, CELL, "says s1", key="ArrowLeft")
 
 
 def test_a_conflict_ends_when_the_markers_agree_and_only_a_page_that_showed_it_can_settle_it(course):

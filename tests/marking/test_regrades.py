@@ -149,6 +149,18 @@ def test_a_regrade_holds_until_the_answer_changes(course):
 
 
 @confined
+@pytest.mark.long
+def test_a_raise_that_a_mended_check_overtakes_is_reopened_for_that_reason(course):
+    store_regrade(prepare_classwork(course, A2), request(course, 0.01), "ann")
+    cases = "linear_cases(rng, least_squares, case, notebook_rows=200)"
+    edit(course.root / "questions" / f"{A2}.py", cases, f"[*{cases}, {WITHOUT_BIAS}]")
+    lecture(course, "release", A2)
+    grade(course)
+    view = student_page(prepare_classwork(course, A2), "zoe", "")
+    assert check_of(course, ZOE).pending and "The check now gives" in view and "has changed" not in view
+
+
+@confined
 def test_an_overrides_reason_reaches_the_student_and_the_view_says_whom_a_change_misses(course):
     overrides = f'"{ZOE.number}" = {{ mark = 27, reason = "Agreed on appeal." }}, "{ALONE.number}" = 20'
     (course.root / "decisions.toml").write_text(f"[{A2}]\noverrides = {{ {overrides} }}")

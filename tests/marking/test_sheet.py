@@ -1,5 +1,7 @@
 """One key marks several answers only if all that differs among them is on the screen."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -95,3 +97,27 @@ def test_a_key_marks_one_answer_while_its_whole_notebook_hides_the_sheet(reports
     assert page.evaluate(SHOWN)[0] == ["commented"]
     press(page, "w")
     assert page.evaluate(SHOWN)[0] == ["commented", "model", "unlabelled"]
+
+
+def test_a_group_forms_again_when_another_tabs_comment_has_reached_all_of_it(reports, page):
+    open_shared(reports, page)
+    heading, other = page.inner_text("#which"), page.context.new_page()
+    open_shared(reports, other)
+    # A browser hands one tab's records to another one by one.
+    comment = "(at) => giveMark(place.question, [place.group[at]], { comment: 'Why?' })"
+    other.evaluate(comment, 0)
+    expect(page.locator("#group")).not_to_contain_text("3 submissions")
+    other.evaluate(comment, 2)
+    other.evaluate(comment, 1)
+    expect(page.locator("#group")).to_contain_text("3 submissions")
+    press(other, "c", *"More")
+    other.close()
+    expect(page.locator("#comment")).to_have_value(re.compile("More"))
+    expect(page.locator("#group")).to_contain_text("3 submissions")
+    expect(page.locator("#which")).to_have_text(heading)
+
+
+def test_the_count_of_groups_holds_while_a_sheet_is_drawn(reports, page):
+    open_shared(reports, page)
+    drawing = "() => (openQuestion(place.question), [$('answer').ariaBusy, $('which').textContent])"
+    assert page.evaluate(drawing) == ["true", "Answer 1 of 4"]

@@ -27,7 +27,7 @@ def test_missing_ungraded_zero_and_unfinished_stay_distinct(course, capsys):
     }
     assert "the mark is not final (1): some" in capsys.readouterr().out
     row = next(row for row in exported(course) if row["id"] == "some")
-    assert [row[key] for key in ("name", f"{A2} 2.1", f"{A2} 2.2", "letter")] == ["'@SUM(A1)", "0", "8", ""]
+    assert [row[key] for key in ("name", f"{A2} 2.1", f"{A2} 2.2", "letter")] == ["'@SUM(A1)", "", "", ""]
 
 
 @confined

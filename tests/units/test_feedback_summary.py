@@ -34,3 +34,9 @@ def test_the_points_that_are_shown_add_up_to_the_score_or_a_note_says_why_not(ti
     found = told(score, ticked)
     assert found.note or not ticked or sum(item.points for item in found.given) == score
     assert score < 1 or not found.missed
+
+
+def test_items_that_a_typed_score_overrules_are_not_shown():
+    assert told(0.25, [FIRST, SECOND]).given == []
+    assert told(0.25, [FIRST, SECOND, SLIP]).given == [SLIP]
+    assert told(1, [FIRST, SLIP]).given == [FIRST]

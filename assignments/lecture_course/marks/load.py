@@ -62,13 +62,14 @@ class Classwork:
         return found
 
     def by_question(self, standing: Standing) -> dict[str, float]:
-        """Return the score of each question, leaving out those that are in doubt."""
+        """Return the score of each question, leaving out those with a cell that is not settled."""
         scores: dict[str, float] = {}
         for mark in standing.marks:
             question = self.master.question_of[mark.notebook, mark.cell]
             scores[question] = scores.get(question, 0) + (mark.score or 0)
-        in_doubt = {self.master.question_of[key] for key in standing.doubts}
-        return {question: score for question, score in scores.items() if question not in in_doubt}
+        pending = [(mark.notebook, mark.cell) for mark in standing.marks if mark.pending]
+        unsettled = {self.master.question_of[key] for key in (*pending, *standing.doubts)}
+        return {question: score for question, score in scores.items() if question not in unsettled}
 
 
 def load_roster(course: Course, assignment: str) -> Roster:

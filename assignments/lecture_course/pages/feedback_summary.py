@@ -149,7 +149,7 @@ def _add_remarks(
                 question = summary.questions.setdefault(master.question_of[key], QuestionScore(remark.anchor))
                 question.score += mark.score or 0
                 question.points += cell.points
-                question.pending |= mark.pending
+                question.pending |= mark.pending or key in doubts
 
 
 def breakdown(mark: Mark, rubric: list[RubricItem], points: float) -> Breakdown:
@@ -159,8 +159,7 @@ def breakdown(mark: Mark, rubric: list[RubricItem], points: float) -> Breakdown:
     given = [item for item in rubric if item.id in mark.hand.items]
     count = RubricTotal.of(given, rubric)
     if count.score(points) != mark.hand.score:
-        note = "The marker set this score directly, and also noted:" if given else ""
-        return Breakdown(given, makes_the_score=False, note=note)
+        return _overruled(given, is_lowered=mark.hand.score < count.score(points))
     found = Breakdown(given)
     if mark.hand.score + mark.extra < points and not count.is_down:
         expected = [item for item in rubric if item.in_master is not None] or rubric
@@ -172,6 +171,15 @@ def breakdown(mark: Mark, rubric: list[RubricItem], points: float) -> Breakdown:
         notes.append(f"The score also includes {number(mark.extra)} of extra credit.")
     found.note = " ".join(notes)
     return found
+
+
+def _overruled(given: list[RubricItem], is_lowered: bool) -> Breakdown:
+    """Return the items that a typed score leaves true: the deductions if it is lower than theirs, or else the gains."""
+    if not given:
+        return Breakdown(makes_the_score=False)
+    standing = [item for item in given if (item.points < 0 if is_lowered else item.points > 0)]
+    note = "The marker set this score directly" + (", and also noted:" if standing else ".")
+    return Breakdown(standing, makes_the_score=False, note=note)
 
 
 def _title(master: Master, template: Template, cell: Cell) -> str:

@@ -8,10 +8,19 @@ function markOfSide(question, { given, score }) {
   return { items: isWhole ? given.items : [], score: isWhole ? given.score : score, comment: given.comment };
 }
 
+// What has been written on this answer, apart from the sides' own comments, which each come and go with their side.
+function ownComment({ given, sides }) {
+  const asParagraphs = (text) => `\n\n${text}\n\n`;
+  let own = asParagraphs(given.comment);
+  for (const side of sides) if (side.given.comment) own = own.replace(asParagraphs(side.given.comment), "\n\n");
+  return own.trim();
+}
+
 function takeSide(at) {
   const side = place.answer.sides[at];
   if (!side) return;
   const mark = markOfSide(place.question, side);
+  mark.comment = [mark.comment, ownComment(place.answer)].filter(Boolean).join("\n\n");
   if (isMarked(mark)) return markAndMoveOn(mark);
   giveMark(place.question, place.group, mark); // a comment alone still needs a score
   return goTo(place.answer, place.question);

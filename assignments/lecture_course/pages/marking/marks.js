@@ -4,6 +4,11 @@
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const QUESTIONS = DATA.questions;
 const undoable = []; // for undo: each entry puts back what one action changed, or returns why it cannot
+// Each answer's group as the page was written, before any marks or sheets divided it.
+const ALIKE = new Map(QUESTIONS.flatMap(({ groups }) => groups.flatMap((group) => {
+  const members = [...group];
+  return members.map((answer) => [answer, members]);
+})));
 
 const keyOf = (question) => `${question.notebook}/${question.cell}`;
 const isMarked = (given) => given.score !== null || given.items.length > 0;
@@ -44,12 +49,15 @@ function fullMarks(question) {
   return { items: [], score: question.points };
 }
 
+const markKey = (answer) => summary(answer.given) + JSON.stringify(answer.sides);
+const isAmong = (names, question, answer) => names.includes(`${keyOf(question)}/${answer.student}`);
+
 // Alike answers stay together only while their marks are the same, and nobody has taken one out.
 function splitGroups(question, takenOut) {
   question.groups = question.groups.flatMap((group) => {
     const parts = new Map();
     for (const answer of group) {
-      const part = takenOut.includes(`${keyOf(question)}/${answer.student}`) ? answer.student : summary(answer.given) + JSON.stringify(answer.sides);
+      const part = isAmong(takenOut, question, answer) ? answer.student : markKey(answer);
       if (!parts.has(part)) parts.set(part, []);
       parts.get(part).push(answer);
     }
@@ -57,6 +65,20 @@ function splitGroups(question, takenOut) {
     group.splice(0, Infinity, ...first); // it stays the same array, which the screen and undo refer to
     return [group, ...others];
   });
+}
+
+// Puts answers that another tab has changed back with the alike ones whose marks they now have. A mark given in this
+// tab joins nothing, or the marker's next key would reach answers that they had finished with.
+function joinGroups(question, changed, takenOut) {
+  for (const answer of changed) {
+    const [alike, mark] = [ALIKE.get(answer), markKey(answer)];
+    const agrees = ([first]) => ALIKE.get(first) === alike && markKey(first) === mark && !isAmong(takenOut, question, first);
+    const [group, ...others] = question.groups.filter(agrees);
+    if (!others.length) continue;
+    const members = new Set([group, ...others].flat());
+    group.splice(0, Infinity, ...alike.filter((member) => members.has(member)));
+    question.groups = question.groups.filter((other) => !others.includes(other));
+  }
 }
 
 function putMarks(question, pairs) {
@@ -173,9 +195,10 @@ function takeOut(question, group, answer) {
   question.groups.splice(question.groups.indexOf(group) + 1, 0, alone);
   noteTakenOut(question, answer, true);
   const undo = () => {
-    question.groups.splice(question.groups.indexOf(alone), 1);
-    group.splice(place, 0, answer);
     noteTakenOut(question, answer, false);
+    if (!question.groups.includes(alone) || !question.groups.includes(group)) return joinGroups(question, [answer], kept.takenOut);
+    question.groups.splice(question.groups.indexOf(alone), 1);
+    group.splice(place, 0, ...alone);
   };
   undoable.push({ question, answer, undo });
 }

@@ -57,14 +57,18 @@ function apply(news) {
     for (const edit of [...records.items.values()].sort((a, b) => a.place - b.place)) {
       if (isNew.has(edit) && keyOf(edit) === keyOf(question)) applyEdit(question, edit);
     }
+    const changed = [];
     for (const answer of question.groups.flat()) {
       const change = records.marks.get(`${keyOf(question)}/${answer.student}`);
       if (!isNew.has(change) || change.answer !== answer.answer) continue;
-      answer.given = change.is_refused ? change.before : change.given;
+      const given = change.is_refused ? change.before : change.given;
+      if (summary(given) !== summary(answer.given)) changed.push(answer);
+      answer.given = given;
       if (change.sent) answer.before = answer.given;
       if (!change.is_refused) answer.marker = DATA.marker;
     }
     splitGroups(question, newlyOut);
+    joinGroups(question, changed, kept.takenOut);
   }
 }
 
@@ -106,14 +110,15 @@ function showNews(news) {
   if (!place.answer) return apply(news);
   const looks = () => JSON.stringify([summary(place.answer.given), place.question.rubric.map(({ id, text, points }) => [id, text, points])]);
   const progress = () => String(allPlaces().map(({ group }) => isMarked(group[0].given)));
-  const [before, progressBefore, size, { comment }] = [looks(), progress(), place.group.length, place.answer.given];
+  const members = () => JSON.stringify(place.group.map(({ student }) => student));
+  const [before, progressBefore, membersBefore, { comment }] = [looks(), progress(), members(), place.answer.given];
   apply(news);
   place.group = place.question.groups.find((group) => group.includes(place.answer));
-  if (place.group.length !== size) return goTo(place.answer, place.question);
+  if (members() !== membersBefore) return goTo(place.answer, place.question);
   if (place.answer.given.comment !== comment) $("comment").value = place.answer.given.comment;
   // Buttons are replaced only when they must be, since a click on one that is replaced meanwhile is lost.
   if (looks() !== before) showMark();
-  else if (progress() !== progressBefore) showProgress();
+  else if (progress() !== progressBefore) showGroup();
   showSaving();
 }
 

@@ -130,6 +130,9 @@ function takeTileOut(name) {
   return goTo(group[0], question);
 }
 
+// A question's groups as the marker counts them. Answers that wait for their sheet to be drawn are still in its group.
+const countedGroups = (question) => question.groups.filter((group) => shown.whole || group !== aside?.rest);
+
 function showGroup() {
   showGroupHeading(place.group);
   showProgress();
@@ -138,7 +141,8 @@ function showGroup() {
 function showGroupHeading(group) {
   const { question, answer } = place;
   const others = group.length > 1 ? ` and ${group.length - 1} more` : "";
-  const which = `Answer ${question.groups.indexOf(place.group) + 1} of ${question.groups.length}`;
+  const groups = countedGroups(question);
+  const which = `Answer ${groups.indexOf(place.group) + 1} of ${groups.length}`;
   $("which").textContent = which + (shown.names ? `: ${answer.name}${others}` : "");
   const controls = [
     element("b", {}, `One key marks ${group.length} submissions. `),

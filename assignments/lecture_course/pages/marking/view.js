@@ -61,11 +61,12 @@ function showMark() {
 function showProgress() {
   let left = 0;
   const tabs = QUESTIONS.map((question) => {
-    const marked = question.groups.filter((group) => isMarked(group[0].given)).length;
-    left += question.groups.length - marked;
-    const tab = button(() => openQuestion(question), `${question.title} `, element("small", {}, `${marked}/${question.groups.length}`));
+    const groups = countedGroups(question);
+    const marked = groups.filter((group) => isMarked(group[0].given)).length;
+    left += groups.length - marked;
+    const tab = button(() => openQuestion(question), `${question.title} `, element("small", {}, `${marked}/${groups.length}`));
     tab.ariaCurrent = question === place.question;
-    return element("li", { className: marked === question.groups.length ? "finished" : "" }, tab);
+    return element("li", { className: marked === groups.length ? "finished" : "" }, tab);
   });
   $("questions").replaceChildren(...tabs);
   const next = DATA.is_live ? "Stop `lecture mark` with Ctrl+C, and export." : "Press “Save marks”, and send the file to the instructor.";

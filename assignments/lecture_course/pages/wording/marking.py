@@ -19,6 +19,7 @@ REOPENINGS = {
         " since this answer was marked"
     ),
     RubricChange.CELL_POINTS: "The question's points have changed since this answer was marked",
+    RubricChange.OVERTAKEN: "The check now gives this answer more than its regrade did",
 }
 
 

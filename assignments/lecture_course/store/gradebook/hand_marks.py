@@ -24,11 +24,12 @@ class AnswerDigests(NamedTuple):
 
 
 class RubricChange(StrEnum):
-    """Why a mark cannot follow its rubric."""
+    """Why a mark cannot follow a change to its rubric or its check."""
 
     ITEM_GONE = "item gone"
     DIRECTION = "direction"
     CELL_POINTS = "cell points"
+    OVERTAKEN = "overtaken"  # a regrade raised the score, and the check now gives still more
 
 
 @dataclass(frozen=True)
@@ -183,13 +184,17 @@ def keep_regrade(
 ) -> None:
     """Move a test's regrade to the test's new outcome, if the student's code is the same and so the master changed.
 
-    A raise that the new automatic score ``auto`` overtakes is left to be reopened, or it would now cost the student.
+    A raise that the new automatic score ``auto`` overtakes is reopened, or it would now cost the student.
     """
     hand = row.hand
-    is_overtaken = (row.auto or 0) <= (hand.score or 0) < (auto or 0)
-    if hand.code and hand.code == code and not hand.reopened and row.answer != answer and not is_overtaken:
-        row.answer = answer
-        log(db, assignment, row)
+    was_overtaken = hand.rubric_change is RubricChange.OVERTAKEN
+    if not hand.code or hand.code != code or row.answer == answer or (hand.reopened and not was_overtaken):
+        return
+    is_raise = was_overtaken or (row.auto or 0) <= (hand.score or 0)
+    is_overtaken = is_raise and (hand.score or 0) < (auto or 0)
+    row.hand = replace(hand, reopened=is_overtaken, rubric_change=RubricChange.OVERTAKEN if is_overtaken else None)
+    row.answer = answer
+    log(db, assignment, row)
 
 
 def write_row(db: Connection, assignment: str, row: CellRow) -> None:
