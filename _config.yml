@@ -35,6 +35,7 @@ sphinx:
       - lecture_book.downloads
       - lecture_book.extension
       - lecture_book.drills
+      - lecture_book.slides
       - lecture_book.practice
       - lecture_book.left_out
     # For an "Open in Colab" button: where the built site is on GitHub, as https://github.com/OWNER/REPOSITORY/tree/BRANCH
