@@ -40,11 +40,17 @@ class Key:
         return Key(**json.loads(gzip.decompress(KEY.read_bytes())))
 
 
-class Markdown(str):
+@dataclass
+class Markdown:
     """This is text that a notebook shows as Markdown."""
 
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
     def _repr_markdown_(self) -> str:
-        return str(self)
+        return self.text
 
 
 def mark_fixed_answers(questions: list[Callable[[np.random.Generator], list[Case]]]) -> None:
