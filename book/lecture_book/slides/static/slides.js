@@ -11,7 +11,7 @@ window.MathJax = {
         [...table?.children ?? []].slice(1).forEach(row => row.classList.add('fragment'));
       }
       await Reveal.initialize({
-        width: 1280, height: 720, margin: 0, maxScale: 8, center: false, transition: 'none', controls: false,
+        width: 1280, height: 720, margin: 0, maxScale: 8, center: false, transition: 'none', controls: false, progress: false,
         hash: true, hashOneBasedIndex: true, scrollActivationWidth: null, defaultTiming: 60, plugins: [RevealNotes],
       });
       Reveal.on('slidechanged', () => document.activeElement.blur());
