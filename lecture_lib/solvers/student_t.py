@@ -20,7 +20,7 @@ NEGLIGIBLE_GAIN = 1e-12  # of the objective; a sum of many logarithms is not kno
 
 
 def student_t(Phi: ArrayLike, t: ArrayLike, lam: ArrayLike, nu: float) -> Vector:
-    """Minimise Σρ(rₙ) + ½Σλⱼwⱼ², where r = t − Φw and ρ is the Student-t loss. A smaller ν is more robust.
+    """Minimise Σρ(rᵢ) + ½Σλⱼwⱼ², where r = t − Φw and ρ is the Student-t loss. A smaller ν is more robust.
 
     The loss is ρ(r) = −log(f(r)/f(0)), where f is the Student-t density with ν degrees of freedom and scale 1.
 
