@@ -20,6 +20,12 @@ BEFORE_CONTENTS = 400  # Sphinx collects a page's headings at priority 500
 
 
 def drills_of(chapter: str) -> list[Drill]:
+    """Return the drills that a chapter's practice shows."""
+    return [drill for drill in bank_of(chapter) if len(drill)]
+
+
+def bank_of(chapter: str) -> list[Drill]:
+    """Return all of a chapter's drills, with those that only quizzes ask."""
     return importlib.import_module(f"{chapters.__name__}.{chapter}").DRILLS
 
 
