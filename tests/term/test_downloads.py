@@ -170,4 +170,4 @@ def test_numbers_as_spreadsheets_and_systems_write_them(course):
     assert list(map(amount, texts)) == [18.5, 18.5, 1000.5, 1000.5, 18.5, None, None, None]
     assert list(map(trimmed_amount, ["1,000", "1.000", "12.125", "12,5"])) == [1000, 1000, 12.125, 12.5]
     (course.root / "marks.csv").write_text("id,exam / 20\n000001,1.85E+01\n")
-    assert read_outside_marks(course, enrolled(course, GRADEBOOK), ["exam"]) == {"exam": {"000001": 0.925}}
+    assert read_outside_marks(course, enrolled(course, GRADEBOOK), ["exam"])["exam"].shares == {"000001": 0.925}

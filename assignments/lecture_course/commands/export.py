@@ -51,7 +51,7 @@ def export(course: Course, assignment: str | None, to: str, output: Path, so_far
     assignments = prepare_each(course, names)
     if not assignment:  # all of an assignment's work may be from students who were dropped
         assignments = [classwork for classwork in assignments if classwork.records.stamps]
-    if not assignments:
+    if not assignments and (to in SYSTEMS or not _outside_items(course)):
         raise CourseError("nothing has been handed in yet.")
     sheet = None
     if to in SYSTEMS:
@@ -83,16 +83,27 @@ def _refuse_to_overwrite(course: Course, output: Path) -> None:
         raise CourseError(f"{output} is the file that `lecture roster` read. Name another.")
 
 
+def _outside_items(course: Course) -> list[str]:
+    """Return the categories' items that are no assignments."""
+    names = course.assignments()
+    return [item for category in course.settings.category for item in category.items if item not in names]
+
+
 def _plain(course: Course, assignments: list[Classwork], with_course_grade: bool) -> str:
-    everyone = assignments[0].roster.including(s for classwork in assignments for s in classwork.roster.students)
+    everyone = Roster.load(course).including(s for classwork in assignments for s in classwork.roster.students)
     dropped = load_dropped(course)
     roster = Roster({student: details for student, details in everyone.students.items() if student not in dropped})
     if not with_course_grade:
         return grade_table(roster, assignments, None)
     names = course.assignments()
     categories = course.settings.category or [Category(name="assignments", weight=1, items=names)]
-    outside = [item for category in categories for item in category.items if item not in names]
-    items = outside_marks.read_outside_marks(course, everyone, outside)
+    items = {}
+    for name, marks in outside_marks.read_outside_marks(course, everyone, _outside_items(course)).items():
+        if marks.shares:
+            items[name] = marks.shares
+            print(f"{name}: the marks come from {' and '.join(marks.sources)}.")
+        if marks.unread:
+            print(f"{name}: your LMS's marks were not compared with them, because {marks.unread}")
     for classwork in assignments:
         if has_been_set(classwork.records, bool(classwork.index.downloads), datetime.now(UTC)):
             items[classwork.name] = shares_of(standings_of_all(classwork, roster), classwork.master.total)

@@ -90,8 +90,10 @@ class Course:
     @cached_property
     def settings(self) -> settings.Settings:
         found = read_toml(self.root / settings.FILE, settings.Settings)
-        for name in found.assignments:
-            one_of(name, self.assignments(), f"assignment, as {settings.FILE} has it, called")
+        items = {item for category in found.category for item in category.items}
+        for name, entry in found.assignments.items():
+            if name not in items or entry.due:  # other work, such as a quiz, has only a column in the LMS
+                one_of(name, self.assignments(), f"assignment, as {settings.FILE} has it, called")
         found.limits = _with_nbgraders_timeout(found.limits, self.config)
         return found
 

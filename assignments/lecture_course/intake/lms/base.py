@@ -51,6 +51,7 @@ class Column:
     points: float | None
     unread_points: str = ""  # what the export gives for them, if that is no number
     has_scale: bool = False  # its cells hold letter grades, words or percentages
+    is_repeated: bool = False  # another column has the same heading
 
     @classmethod
     def read(cls, heading: str, title: str, points: str, parse: Callable[[str], float | None] = amount) -> "Column":
@@ -60,7 +61,7 @@ class Column:
 
 @dataclass
 class Sheet:
-    """What is kept of a gradebook export, to write the import file from."""
+    """What is kept of a gradebook export, to write the import file and to count other work's marks."""
 
     identity: list[str]  # the headings of the columns that say who a row is about
     columns: list[Column]
@@ -69,6 +70,8 @@ class Sheet:
     participants: dict[str, str] = field(default_factory=dict)  # students, by their ids in one assignment
     times: dict[str, str] = field(default_factory=dict)  # when each handed that one in, by `clock.as_stored`
     holds: dict[str, dict[str, Hold]] | None = None  # by student and heading; None if the cells were not read
+    cells: dict[str, dict[str, str]] | None = None  # those that are not blank, in the same way
+    file: str = ""  # the name of the export that the cells came from
 
     def hold(self, student: str, column: Column) -> Hold | None:
         """Return what the student's cell says in place of a mark, if anything."""
@@ -77,8 +80,13 @@ class Sheet:
 
 def holds_in(table: Table, line: int, columns: list[Column]) -> dict[str, Hold]:
     """Return what one row says in place of marks, by heading."""
-    cells = dict(zip(table.header, map(key, table.rows[line])))
-    return {column.heading: HOLDS[cells[column.heading]] for column in columns if cells[column.heading] in HOLDS}
+    return {heading: HOLDS[key(cell)] for heading, cell in cells_in(table, line, columns).items() if key(cell) in HOLDS}
+
+
+def cells_in(table: Table, line: int, columns: list[Column]) -> dict[str, str]:
+    """Return one row's cells that are not blank, by heading."""
+    cells = dict(zip(table.header, table.rows[line]))
+    return {column.heading: cells[column.heading] for column in columns if cells[column.heading]}
 
 
 def own_sheet(sheets: list[Sheet], participants: list[str]) -> Sheet | None:
@@ -137,6 +145,7 @@ class System(ABC):
     shares_group_marks = False  # by default, it gives one member's mark to the whole group
     imports_points = False  # its import file gives a new column its points
     late_policy = "late penalty"  # what it calls its own
+    quiz_prefix = ""  # what its export puts before a quiz's title
 
     @abstractmethod
     def recognises(self, table: Table) -> bool:
@@ -169,6 +178,10 @@ class System(ABC):
     def hold(self, sheet: Sheet, column: Column, student: str) -> Hold | None:
         """Return why the system's export rules out any mark for this student, if it does."""
         return sheet.hold(student, column)
+
+    def shows_points(self, column: Column) -> bool:
+        """Return whether a bare number in this column of the export is a mark in points."""
+        return True
 
     def is_draft(self, sheet: Sheet, student: str) -> bool:
         """Return whether the system's export says that the student's upload was never submitted."""

@@ -49,6 +49,9 @@ class Blackboard(System):
             return Hold.NOT_POINTS
         return super().hold(sheet, column, student)
 
+    def shows_points(self, column: Column) -> bool:
+        return not re.search(r"(Percentage|Letter|Complete/Incomplete)\]\s*\|\d+$", column.heading, re.IGNORECASE)
+
     def import_file(self, sheet: Sheet, columns: list[Column], entries: dict[str, list[Entry]]) -> str:
         header = [*sheet.identity, *(column.heading for column in columns)]
         return as_csv([header, *self.body(sheet, entries)], quote_all=True)

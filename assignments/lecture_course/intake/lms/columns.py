@@ -1,4 +1,4 @@
-"""Find an assignment's column in an LMS's gradebook."""
+"""Find the column of an assignment, or of other work, in an LMS's gradebook."""
 
 import re
 import unicodedata
@@ -21,6 +21,15 @@ def matching_columns(sheet: Sheet, course: Course, assignment: str, title: str) 
     taken = [column for other in others for column in _chosen(sheet, other)]
     names = {_spelling(name) for name in (assignment, title, title.partition(":")[0])} - {()}
     return [column for column in sheet.columns if _spelling(column.title) in names and column not in taken]
+
+
+def item_columns(sheet: Sheet, course: Course, item: str, prefix: str) -> list[Column]:
+    """Return the columns that match work that is no assignment, such as a quiz, whose title may have this prefix."""
+    found = matching_columns(sheet, course, item, "")
+    if prefix:
+        quizzes = _chosen(sheet, prefix + (course.settings.assignment(item).lms_title or item))
+        found += [column for column in quizzes if column.title.startswith(prefix) and column not in found]
+    return found
 
 
 def listed_excusals(sheets: list[Sheet], course: Course, assignment: str, title: str) -> set[str]:

@@ -37,6 +37,7 @@ class Moodle(System):
     name = "Moodle"
     feedback_upload = "Upload multiple feedback files in a zip"
     takes_extra_credit = False
+    quiz_prefix = "Quiz: "
 
     def recognises(self, table: Table) -> bool:
         is_gradebook = table.has(_heading(table, FIRST_NAME), _heading(table, NUMBER), _email_heading(table))

@@ -11,7 +11,7 @@ from ...store import files
 from ...store.course import Course
 from ...store.tables import Table, key, read_table
 from ..lms import SYSTEMS, plain
-from ..lms.base import PUBLIC_KEYS, Person, Sheet, holds_in
+from ..lms.base import PUBLIC_KEYS, Person, Sheet, cells_in, holds_in
 from .roster import Roster, Student, folded, unpadded
 
 SPOILT_BY_A_SPREADSHEET = re.compile(r"\d([.,]\d+)?E\+\d+|\d+\.0+", re.IGNORECASE)
@@ -48,6 +48,11 @@ def enrol(roster: Roster, file: Path) -> Enrolment:
         sheet.times = {student: person.time for student, person in listed.items() if person.time}
         if sheet.columns:
             sheet.holds = {student: holds_in(table, person.line, sheet.columns) for student, person in listed.items()}
+        if sheet.columns and not sheet.participants:
+            sheet.cells = {student: cells_in(table, person.line, sheet.columns) for student, person in listed.items()}
+            sheet.file, headings = file.name, Counter(table.header)
+            for column in sheet.columns:
+                column.is_repeated = headings[column.heading] > 1
         _keep(roster, sheet)
     roster.sources = sorted({*roster.sources, files.digest(file)})
     return Enrolment(system, set(listed), listed.keys() - before, before - listed.keys())
@@ -149,6 +154,16 @@ def _update(student: Student, person: Person) -> None:
     student.keys |= _ids(person)
 
 
+def _cells_that_stand(old: Sheet, new: Sheet) -> dict[str, dict[str, str]]:
+    """Return an older export's cells, which may be another section's, in the columns whose points have not changed."""
+    points = {column.heading: column.points for column in new.columns if not column.is_repeated}
+    same = {c.heading for c in old.columns if not c.is_repeated and (c.heading, c.points) in points.items()}
+    return {
+        student: {heading: cell for heading, cell in cells.items() if heading in same}
+        for student, cells in (old.cells or {}).items()
+    }
+
+
 def _keep(roster: Roster, sheet: Sheet) -> None:
     """Store a sheet in the roster, in place of an older one.
 
@@ -161,6 +176,8 @@ def _keep(roster: Roster, sheet: Sheet) -> None:
             sheet.rows = old.rows | sheet.rows
             sheet.participants = old.participants | sheet.participants
             sheet.holds = (old.holds or {}) | sheet.holds if sheet.holds else old.holds
+            sheet.cells = _cells_that_stand(old, sheet) | sheet.cells if sheet.cells else old.cells
+            sheet.file = sheet.file or old.file
             sheet.columns = sheet.columns or old.columns
             roster.sheets.remove(old)
     roster.sheets.append(sheet)
