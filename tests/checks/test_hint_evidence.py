@@ -13,7 +13,7 @@ from lecture_checks.student.check import run
 
 from .test_corpus import graded, namespace_with
 
-A1, A3, A5, A6 = "a1_quadratics", "a3_validation", "a5_map", "a6_sparsity"
+A1, A2, A3, A5, A6 = "a1_quadratics", "a2_bases", "a3_validation", "a5_map", "a6_sparsity"
 GAUSSIAN = "lambda X, C, s: (lambda d: np.exp({}))(np.linalg.norm(X[:, None] - C, axis=2))"
 
 
@@ -36,6 +36,12 @@ def mistakes(assignment, name, answer):
         (A6, "sigmoidBasis", "lambda x, m, s: (1 + np.tanh((x[:, None] - m) / s)) / 2", ["scale halved"]),
         (A5, "laplaceObjective", "lambda w, X, y, k: np.sign(X @ w - y).sum() + k / 2 * w @ w", ["sign for absolute value"]),
         (A5, "studentObjective", "lambda w, X, y, k, nu: np.log1p(nu + (y - X @ w)**2).sum() + k / (nu + 1) * w @ w", ["1 added twice"]),
+        (A2, "leastSquaresPeriodic", "lambda x, y: np.linalg.lstsq([polyBasis(x, 3), np.sin(x), np.cos(x)], y)[0]", ["pieces of different shapes"]),
+        (A2, "leastSquaresPeriodic", "lambda x, y: lambda new: leastSquaresBasis(x, y, 3).predict(y)", []),
+        (A6, "pseudoInverse", "lambda P: (lambda U, s, Vt: Vt.T * np.diag(1 / s) @ U.T)(*np.linalg.svd(P, False))", ["shapes do not broadcast"]),
+        (A3, "crossValidate", "lambda X, y, s, lam: y[9:] @ X", ["shapes do not fit a product"]),
+        (A3, "leastSquaresLocalRBF", "lambda X, y, s, lam: lambda new: (B := lambda A: np.exp(-((A[:, None] - X)**2).sum(2) / (2 * s**2)))(new) @ B(X).T @ y / lam", ["ZᵀZ missing"]),
+        (A5, "mapEstimate", "lambda X, y, lams: X.T @ y / lams", ["squared error's matrix missing"]),
         (A5, "laplaceProgram", "'linear program'", ["prior overlooked"]),
         (A1, "evaluations", "{'a': [13, 24], 'b': 11}", ["α not on both terms", "term missing"]),
         (A1, "evaluations", "{'c': [5, 9], 'd': [[8, 5], [8, 13]]}", ["one entry wrong", "entries in the wrong places"]),

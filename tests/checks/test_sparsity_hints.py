@@ -54,6 +54,16 @@ def test_only_the_mistake_that_was_made_is_named(name, code, mistake):
     assert verdict(name, code).mistakes == [mistake]
 
 
+def test_a_minimiser_with_a_wrong_objective_is_not_asked_about_a_step():
+    code = """def lassoWeights(Phi, t, gamma):
+    from scipy.optimize import minimize
+    both = np.c_[Phi, -Phi]
+    f = lambda u: (np.sum((t - both @ u) ** 2) * 2 + gamma * u.sum(), both.T @ (both @ u - t) + gamma)
+    u = minimize(f, np.zeros(both.shape[1]), jac=True, tol=1e-13, bounds=[(0, None)] * both.shape[1]).x.reshape(2, -1)
+    return u[0] - u[1]"""
+    assert "columns taken to be of unit length" not in verdict("lassoWeights", code).mistakes
+
+
 def test_all_zeros_are_not_taken_for_a_large_penalty():
     assert "γ multiplied by n" not in verdict("softThreshold", SOFT.format("0 * beta")).mistakes
 

@@ -69,7 +69,7 @@ EXCEPTIONS = [
     ),
     Mistake(
         "an array where one number belongs",
-        "A condition needs one truth value, and got an array of them. Print the shapes of what is compared.",
+        "Something on that line needs a single value, and got an array. Print the shape of each value there.",
         raises="truth value of an array with more than one element",
     ),
     Mistake(
@@ -78,13 +78,18 @@ EXCEPTIONS = [
         " each entry of its right side. Print their shapes.",
         raises=r"Invalid input for linprog: (A_\w+|b_\w+|c) must",
     ),
+    Mistake(
+        "pieces of different shapes",
+        "That line makes one array of a sequence whose items differ in shape. Print the shape of each item.",
+        raises=r"inhomogeneous shape(?!.*shape was \(4,\))",
+    ),
     Mistake("^ for **", "In Python `^` is exclusive or. A power is `**`.", raises=r"bitwise_xor|for \^"),
 ]
 RESULTS = [
     Mistake(
         "all of lstsq's result used",
-        "`lstsq` returns four things. Which of the four is the solution?",
-        says="ragged list|inhomogeneous shape",
+        "Items of different shapes stand where one array belongs. Are they the four things that `lstsq` returns?",
+        says=r"ragged list|shape was \(4,\) \+ inhomogeneous",
         uses=r"\blstsq\b",
     ),
     Mistake(

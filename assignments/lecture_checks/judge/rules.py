@@ -90,13 +90,14 @@ def error_below(outcome: Outcome, y: Any, limit: float, what: str, curve: Any = 
     """Check that the mean squared error of the predictions is under ``limit``.
 
     ``curve`` holds the targets without their noise, at every k-th row. ``parts`` maps names to columns at those rows,
-    and the first whose columns explain most of the distance from the curve is observed.
+    and the first whose columns explain most of the distance from the curve is observed. Nothing is observed of
+    predictions that are far worse than 0 everywhere, since no missing part accounts for that.
     """
     predictions = numbers(outcome.value, y.shape)
     error = np.mean((predictions - y) ** 2)
     if not error < limit:
         seen = []
-        if parts:
+        if parts and error < 2 * np.mean(y**2):
             gap = curve - predictions[:: len(y) // len(curve)]
             seen = [name for name, columns in parts.items() if _share_explained(gap, columns) > EXPLAINED_SHARE]
         raise Wrong(f"your {what} error is {show(error)}; it must be under {show(limit)}.", ABOVE_LIMIT, *seen[:1])

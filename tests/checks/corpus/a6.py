@@ -9,6 +9,8 @@ q.right("return np.power.outer(x.astype(float), range(deg + 1))")
 q.right("return np.cumprod(np.c_[np.ones(len(x)), np.tile(x[:, None], deg)], axis=1)")
 q.wrong("wrong order", "True", "False")
 q.wrong("off by one", "deg + 1", "deg")
+q.wrong("x shifted", "1.0 * x", "1.0 + x")
+q.wrong("only ones", "1.0 * x", "x**0")
 q.wrong("integer overflow", "1.0 * x", "x")
 
 q = Q("gaussianBasis", "X, centers, s", "return np.exp(-((X[:, None] - centers) ** 2).sum(2) / (2 * s**2))")
@@ -18,6 +20,7 @@ q.wrong("σ for σ²", "s**2", "s")
 q.wrong("squared twice", ".sum(2)", ".sum(2) ** 2")
 q.wrong("one feature only", ".sum(2)", "[:, :, 0]")
 q.wrong("test rows", "- centers", "- X")
+q.wrong("only ones", "** 2).sum(2)", "* 0).sum(2)")
 q.wrong("brackets", "(2 * s**2)", "2 * s**2")
 
 q = Q("sigmoidBasis", "x, centers, s", "return 1 / (1 + np.exp(-(x[:, None] - centers) / s))")
@@ -75,6 +78,8 @@ q.wrong("inactive constraint", "<= eta:", "< 0:")
 q.wrong("tiny budget", "1e9", "1000")
 q.wrong("tiny budget", "1e9", "1e4")
 q.right("1e9", "1e5")
+q.wrong("pair swapped for an ample", "w(0), 0", "0, w(0)")
+q.wrong("η for λ", "w(lam), lam", "w(lam), eta")
 q.wrong("small λ", "eta, 0, 1e9", "eta, 1, 1e9")
 q.wrong("on the norm", "- eta", "- eta**2", "<= eta", "<= eta**2")
 
@@ -85,6 +90,8 @@ q.right("return [b - gamma if b > gamma else b + gamma if b < -gamma else 0 for 
 q.wrong("hard thresholding", "return np.where(abs(beta) > gamma, beta, 0)")
 q.wrong("γ halved", "- gamma", "- gamma / 2")
 q.wrong("below −γ", "return np.where(beta < -gamma, beta - gamma, np.maximum(beta - gamma, 0))")
+q.wrong("sign added", ") * np", ") + np")
+q.wrong("only zeros", "abs(beta)", "abs(gamma)")
 q.wrong("sign lost", "np.sign(beta) * ", "")
 q.wrong("built-in max", "np.maximum", "max")
 q.wrong("if for a whole array", "return beta - gamma * np.sign(beta) if abs(beta) > gamma else 0")
@@ -121,6 +128,12 @@ q.wrong("orthonormal", "return softThreshold(Phi.T @ t, gamma)")
 q.wrong("threshold not scaled", "(pull, gamma) / (column @ column)", "(pull / (column @ column), gamma)")
 q.wrong("perpendicular columns only", "range(400)", "range(1)")
 q.wrong("perpendicular columns only", "t - Phi @ w +", "r +", "    for j,", "    r = t - Phi @ w\n    for j,")
+q.wrong("short columns", """
+    w, lengths = np.zeros(Phi.shape[1]), np.full(Phi.shape[1], 4.0 * len(t))
+    for sweep in range(300):
+        for j, column in enumerate(Phi.T):
+            w[j] = softThreshold(column @ (t - Phi @ w) + lengths[j] * w[j], gamma) / lengths[j]
+    return w""")  # fmt: skip
 q.wrong("unit length", " / (column @ column)", "")
 q.wrong(
     "library",

@@ -90,6 +90,8 @@ def basis_slips(x: np.ndarray, deg: int) -> list[Mistake]:
         Mistake("rows and columns swapped", "There is one row for each value of x.", gives=Z.T),
         Mistake("bias missing", "The first column is x to the power 0.", gives=Z[:, 1:]),
         Mistake("* for **", "Column j holds x times j. Which operator gives a power?", gives=column * powers),
+        Mistake("only ones", "Every entry is 1. Where do the powers of x enter?", gives=np.ones(Z.shape)),
+        Mistake("x shifted", "These are the powers of x + 1.", gives=(column + 1) ** powers),
     ]
     if np.abs(Z).max() < FRACTIONS_SHOW_BELOW:
         hint = "Your entries are the right ones without their fractions. Is your array one of integers?"

@@ -54,6 +54,7 @@ FINDS_LEAST = r"\b(?:argmin|min|argsort|sorted)\b"  # among the names in code th
 CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 MISALIGNED = "X and y from different folds"
 MANY = r"(?![12]\b)\d+"  # a size in an error message that counts rows, since no case has more than two features
+TIMES_TARGETS = r"\.T @ y\b|^$"  # the line of a fit where its rows meet its targets, or a line with no source
 NOT_COMBINED = "folds not combined"
 CARET = Mistake("^ for a power", "In Python `^` is exclusive or. A power is `**`.", raises=r"bitwise_xor|for \^")
 SPLIT_SLIPS = [
@@ -73,11 +74,13 @@ SPLIT_SLIPS = [
         MISALIGNED,
         "A fit got one number of rows and another of targets. Do you pick from X and y with the same row numbers?",
         raises=rf"matmul: .*mismatch.*size {MANY} is different from {MANY}",
+        at=TIMES_TARGETS,
     ),
     Mistake(
         "too few rows of X",
         "A fit got many targets, and an X with one or two rows. Print its shape. Is it transposed?",
         raises=rf"matmul: .*mismatch.*size {MANY} is different from [12]\)",
+        at=TIMES_TARGETS,
     ),
     Mistake(
         "array for σ or λ",
@@ -522,6 +525,7 @@ def unstable_slips(Z: np.ndarray, new: np.ndarray, y: np.ndarray, lam: float) ->
         ),
         slip("transpose misplaced", formula, Z.T @ Z.T + penalty),
         slip("λ not on the diagonal", "λ is added to every entry. Does it multiply the identity?", gram + lam),
+        slip("ZᵀZ missing", "Your equations have the penalty alone as their matrix.", penalty),
         slip("λ subtracted", "Look at the sign of the penalty.", gram - penalty),
         slip("identity not scaled by λ", "The penalty is 1, whatever lam is.", gram + np.eye(len(y))),
         slip("elementwise product", "`*` multiplies entry by entry; `@` multiplies matrices.", Z.T * Z + penalty),

@@ -50,6 +50,8 @@ def system_slips(Phi: np.ndarray, y: np.ndarray, lams: np.ndarray, result: Calla
     ]
     if len(Phi) >= len(gram):  # otherwise these are singular, and what they give is rounding error
         matrices += [(everywhere, gram + lams), (everywhere, gram + lams[:, None])]
+    if lams.all():
+        matrices.append((("squared error's matrix missing", "Your equations' matrix is the penalty alone."), penalty))
     unsolved = "system not solved", "The right side is multiplied by the matrix. What undoes a matrix?"
     return [
         *(Mistake(*slip, gives=result(np.linalg.lstsq(matrix, right)[0])) for slip, matrix in matrices),

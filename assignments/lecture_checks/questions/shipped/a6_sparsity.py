@@ -27,6 +27,7 @@ from .penalties import penalty_slips
 BASES, KKT, LASSO = "Linear models and bases", "Lagrange multipliers and KKT", "The lasso"
 HARD = "hard thresholding", "The entries that you keep have not shrunk. What does the penalty do to them?"
 ORDINARY_PENALTY = 13.7  # within any range that a search for λ would try
+SHORTER = 200  # the factor by which one lasso problem's columns are shortened
 
 polyBasis = a2_bases.polyBasis
 
@@ -56,6 +57,7 @@ def gaussianBasis(rng: Generator) -> list[Case]:
                 "Your exponent adds up the entries of x − μ as they are.",
                 gives=np.exp(-(X[:, None] - centers).sum(axis=2) / (2 * s**2)),
             ),
+            Mistake("only ones", "Every value is 1. Print your exponent.", gives=np.ones(Phi.shape)),
             Mistake("exponential missing", "This is the exponent alone.", gives=-squares / (2 * s**2)),
             Mistake("density's constant kept", density, gives=Phi / (s * (2 * np.pi) ** 0.5)),
             Mistake(
@@ -155,7 +157,10 @@ def pseudoInverse(rng: Generator) -> list[Case]:
                 " inverse, or take a size from the wrong axis?"
             )
             mistakes.append(Mistake(f"works for {shape} matrices only", text, passes=plain(A.T), fails=plain(A)))
-        factors = "Print each factor's shape. `svd` returns U, s and Vᵀ, and their shapes depend on `full_matrices`."
+        factors = (
+            "It is right for a square matrix, and here two shapes do not fit. Print each factor's shape. Those of the U"
+            " and Vᵀ that `svd` returns depend on `full_matrices`."
+        )
         mistakes.insert(  # before the experiments, which a wrong shape passes wherever two sizes happen to agree
             0,
             Mistake(
@@ -163,6 +168,7 @@ def pseudoInverse(rng: Generator) -> list[Case]:
                 factors,
                 raises="mismatch in its core dimension|not aligned|could not be broadcast|boolean index did not match",
                 uses="svd",
+                passes=plain(np.array([[2.0, 1, 0], [-1, 3, 1], [4, 0, 5]])),
             ),
         )
         return Case(title, Call([A]), "penrose", {"A": A}, mistakes)
@@ -278,6 +284,7 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
         t *= spent**0.5 / np.linalg.norm(ridge(Phi, t, lam))
         w, eta = ridge(Phi, t, lam), spent + spare
         made = plain(Phi, t, eta, title)
+        ordinary = plain(Phi, t, float(np.sum(ridge(Phi, t, ORDINARY_PENALTY) ** 2)))
         if lam != 0:
             norm = "budget on the norm", "Your weights have ‖w‖ = η. What is the budget on?"
             half = "factor of 2", "Your weights are right, and λ is out by a factor of 2. It is the one in ΦᵀΦ + λI."
@@ -293,8 +300,11 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
             if len(w) * eta < np.sum(least_squares(Phi, t) ** 2):
                 made.mistakes.append(Mistake(*mean, gives=[ridge_budget(Phi, t, len(w) * eta)[0], None]))
             made.mistakes.append(Mistake("pair swapped", "Return the weights first.", gives=[None, w]))
+            made.mistakes.append(Mistake("η for λ", "Your weights are right, and your λ is η itself.", gives=[w, eta]))
+        else:
+            swapped = "pair swapped for an ample budget", "Return the weights first in this case too."
+            made.mistakes.append(Mistake(*swapped, gives=[None, w], passes=ordinary))
         if suspect:
-            ordinary = plain(Phi, t, float(np.sum(ridge(Phi, t, ORDINARY_PENALTY) ** 2)))
             name, text = suspect
             hint = f"On this data it is right for a middling budget, and not for this one. {text}"
             made.mistakes.append(Mistake(name, hint, passes=ordinary, fails=plain(Phi, t, eta)))
@@ -315,7 +325,7 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
         "fails for a small λ",
         "It needs a λ below 1. Check where your search starts and stops, and your test of the budget.",
     )
-    ample = "inactive constraint mishandled", "Least squares is within this budget. What does λg = 0 say?"
+    ample = "fails for an inactive constraint", "Least squares is within this budget. What does λg = 0 say?"
     Phi, t = np.array([[1.0, 0], [0, 2], [1, 1]]), np.array([3.0, 4, 5])
     return [
         case("a budget of about half of what least squares spends", ORDINARY_PENALTY, 12),
@@ -373,6 +383,8 @@ def threshold_slips(beta: np.ndarray, gamma: float, n: int) -> list[Mistake]:
             )
             for factor in (beta, np.abs(beta), beta**2)
         ),
+        ("sign added", "The sign of β is added to each size. How does a size get its sign?", sign + np.abs(right)),
+        ("only zeros", "Every entry is 0, even where |β| is far above γ.", np.zeros(len(beta))),
         ("γ added", "Your entries move away from zero by γ.", beta + gamma * sign),
         ("γ multiplied", "Your entries are γβ. Does the penalty scale a weight, or shift it?", beta * gamma),
         (
@@ -468,24 +480,27 @@ def lassoWeights(rng: Generator) -> list[Case]:
         if n < m:  # a wrong penalty may have many solutions here, and the columns cannot be made perpendicular
             return made
         unscaled = "This is the result with γ times each column's squared length. Do you divide β by it, and not γ?"
-        lengths = (
-            "It is right for orthonormal columns, and not once they are made longer."
+        lengths = "It is right for orthonormal columns, and not once they are made longer."
+        undivided = (
+            "For perpendicular columns you give the threshold of Φᵀt, whatever their lengths."
             " Where does a column's squared length enter your step?"
         )
         angles = (
-            "It is right for perpendicular columns, and not for slanted ones of the same lengths. Does each update"
-            " see the residual that the one before left? Do you sweep until little changes?"
+            "It is right for perpendicular columns, and not for slanted ones of the same lengths. Do you go on"
+            " until little changes? If you update one weight at a time, does each update see the latest residual?"
         )
         by_rows = (
             "It is right for columns whose squared length is n, the number of rows, and not for others."
-            " What do you divide each update by?"
+            " Does n stand in for a squared length in your code?"
         )
         Q = np.linalg.qr(Phi)[0]
         orthonormal, perpendicular = plain(Q, t, gamma / n**0.5), plain(Q * squares**0.5, t, gamma / n**0.5)
+        thresholded = expect("", perpendicular.call, soft_threshold(t @ Q * squares**0.5, gamma / n**0.5))
         made.mistakes += [
             Mistake("threshold not scaled", unscaled, gives=lasso(Phi, t, gamma * squares)),
             *penalty_slips(lambda gamma: lasso(Phi, t, gamma), gamma, n, "γ"),
-            Mistake("works for columns of unit length only", lengths, passes=orthonormal, fails=perpendicular),
+            Mistake("columns taken to be of unit length", undivided, passes=thresholded),
+            Mistake("fails for longer columns", lengths, passes=orthonormal, fails=perpendicular),
             Mistake(
                 "n for a column's squared length",
                 by_rows,
@@ -501,10 +516,18 @@ def lassoWeights(rng: Generator) -> list[Case]:
         ]
         return made
 
+    def shortened(title: str, Phi: np.ndarray, t: np.ndarray, gamma: float) -> Case:
+        """Return the problem in other units, in which a step that does not follow the columns' lengths stalls."""
+        short = plain(Phi / SHORTER, t, gamma / SHORTER, title)
+        hint = f"It is right once Φ and γ are both {SHORTER} times larger, which only changes the weights' units."
+        return replace(short, mistakes=[Mistake("fails for short columns", hint, passes=plain(Phi, t, gamma))])
+
     Phi, t = np.array([[2.0, 1, 1], [1, 2, 1], [1, 1, 2], [1, 1, 1]]), np.array([9.0, 8, 6, 5])
     return [
         case("40×6", 40, 6, shared=0, share=0.008),
         case("30×8, correlated columns", 30, 8, shared=1, share=0.15),
         case("10×14", 10, 14, shared=0, share=0.15),
+        shortened("20×5, short columns", *problem(20, 5, shared=0, share=0.15)),
         example(plain(Phi, t, 3.0, "4×3, correlated columns")),
+        example(shortened("4×3, short columns", Phi, t, 3.0)),
     ]

@@ -13,7 +13,7 @@ BARE_PRODUCT = r"^(?!.*(\+|\[[^\]]*:))"  # a line that neither adds a bias nor s
 WHOLE_LSTSQ = Mistake(
     "all of lstsq's result used",
     "`lstsq` returns four things, and predict met a ragged sequence. Which of the four are the weights?",
-    raises="setting an array element with a sequence",
+    raises=r"shape was \(4,\) \+ inhomogeneous",
     in_predict=True,
     uses="lstsq",
 )
