@@ -16,7 +16,7 @@ MODEL_ANSWER = re.compile(rb"Model answer\.")
 REGION = re.compile(r"(?s)BEGIN (SOLUTION|HIDDEN TESTS)(.*?)END \1")
 MARKER_LINE = re.compile(r"(?m)^.*(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS).*")
 COMMENT = re.compile(r"#.*")
-QUESTION = re.compile(r"(?ms)^@question\b.*?^def .*?(?=^[^\s)]|\Z)")
+QUESTION = re.compile(r"(?ms)^@(?:question|drill)\b.*?^def .*?(?=^[^\s)]|\Z)")
 GRADEBOOK = b"CREATETABLEsubmittednotebook"  # it stands in a gradebook of any age, and in a dump of one
 SHORTEST_SEED = 12  # characters
 # Fewer letters than these could match a helper or a note by chance.

@@ -38,6 +38,7 @@ class Course:
         self.submitted = self.root / layout.get("submitted_directory", "submitted")
         self.autograded = self.root / layout.get("autograded_directory", "autograded")
         self.feedback = self.root / layout.get("feedback_directory", "feedback")
+        self.quizzes = self.root / "quizzes"
         self.cache = self.root / ".cache"  # may be deleted between commands
         url = layout.get("db_url", "sqlite:///gradebook.db")
         structure = layout.get("directory_structure", USUAL_STRUCTURE)

@@ -1,5 +1,6 @@
 """Search the files that an instructor adds to the site for what must stay private."""
 
+import filecmp
 import re
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ...assignment.handout import REFUSALS
 from ...assignment.master_files import leak_in
 from ...assignment.secret_passages import private_passages, secret_passages
 from ...intake.students.roster import Roster, name_words
+from ...store import files
 from ...store.course import Course
 from .schedule import cells_in, handed_out_cells
 
@@ -27,10 +29,11 @@ def refuse_private(course: Course, own: dict[str, Path]) -> None:
         return
     passages = _passages(course)
     roster = Roster.load(course).including(folder.name for folder in course.submitted.glob("[!.]*/"))
+    quizzes = files.below(course.quizzes)
     lines = [
         f"{path.relative_to(course.root).as_posix()} {reason}"
         for path in own.values()
-        if (reason := _why_private(path, passages, roster))
+        if (reason := _why_private(path, passages, roster) or _copied_quiz(path, quizzes))
     ]
     if lines:
         raise CourseError("\n".join(["the site was not built, since anyone could read it:", *lines]))
@@ -40,7 +43,7 @@ def _passages(course: Course) -> list[bytes]:
     names = course.assignments()
     solved = cells_in([path for name in names for path in course.masters(name)])
     given = [cell for name in names for cell in handed_out_cells(course, name)]
-    modules = [ANSWER_KEY, *(course.root / "questions").rglob("[!.]*.py")]
+    modules = [ANSWER_KEY, *(course.root / "questions").rglob("[!.]*.py"), *course.quizzes.glob("[!.]*.py")]
     seed = course.root / questions.SEED_FILE
     return secret_passages(solved, given) + private_passages(
         [path.read_text("utf-8", "replace") for path in modules], seed.read_bytes() if seed.exists() else b""
@@ -56,6 +59,13 @@ def _why_private(path: Path, passages: list[bytes], roster: Roster) -> str | Non
             return "uses lecture_lib.reference, which holds the assignments' answers. Take that out."
         if student := _student_in(text, roster):
             return f"holds the name or id of the student {roster.label(student)}. Take that out, or move the file away."
+    return None
+
+
+def _copied_quiz(path: Path, quizzes: dict[str, Path]) -> str | None:
+    for name, private in quizzes.items():
+        if filecmp.cmp(path, private, shallow=False):
+            return f"is a copy of quizzes/{name}. Move it away or, once the quiz is over, delete that original."
     return None
 
 

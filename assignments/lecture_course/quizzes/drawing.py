@@ -1,0 +1,57 @@
+"""Draw a quiz's variants from the course's private seed."""
+
+import itertools
+from collections import Counter
+
+import numpy as np
+
+from lecture_book.drills.questions import Choice, Drill, Question, Sum, parts_of
+
+from .plan import Plan
+from .quiz import Item, Quiz, letters
+
+ONLINE_VARIANTS = 20
+POOL = 60  # variants among which different answers are sought
+
+
+def draw(name: str, plan: Plan, bank: dict[str, Drill], seed: str) -> tuple[Quiz, list[str]]:
+    """Return the quiz, and a note on each question that is in the book or is not different in every version."""
+    items, notes = [], []
+    for drill in (bank[question] for question in plan.questions):
+        variants = _variants(drill, seed, plan.versions + ONLINE_VARIANTS)
+        if not variants:
+            variants = drill.published
+            notes.append(f"{drill.id} is in the book with its answer, so students may have seen it.")
+        if len(variants) == 1 < plan.versions:
+            notes.append(f"{drill.id} is the same in every version.")
+        elif len(variants) < plan.versions:
+            notes.append(f"{drill.id} has only {len(variants)} variants, so some versions share one.")
+        on_paper = list(itertools.islice(itertools.cycle(variants), plan.versions))
+        online = variants[-ONLINE_VARIANTS:]  # those that are not on paper, as far as there are enough
+        items.append(Item(drill.id, drill.minutes, plan.points.get(drill.id, drill.points), on_paper, online))
+    return Quiz(name, plan.title, plan.minutes, [letters(number) for number in range(plan.versions)], items), notes
+
+
+def _variants(drill: Drill, seed: str, most: int) -> list[Question]:
+    """Return reserved variants. Different answers come first, so that a neighbour's answer is no help.
+
+    The order does not depend on ``most``, so adding a version leaves the earlier ones as they were.
+    """
+    reserved = drill.reserved(seed)
+    waiting = list(itertools.islice(reserved, POOL))
+    answers = {question.wording: _answers(question) for question in waiting}
+    used: Counter[str] = Counter()
+    ordered = []
+    while waiting:
+        repeats = [sum(used[answer] for answer in answers[question.wording]) for question in waiting]
+        ordered.append(waiting.pop(repeats.index(min(repeats))))
+        used.update(answers[ordered[-1].wording])
+    return list(itertools.islice(itertools.chain(ordered, reserved), most))
+
+
+def _answers(question: Question) -> list[str]:
+    return [
+        f"{number} {np.round(np.ravel(part.answer), 2) + 0.0 if isinstance(part, Sum) else part.answer}"
+        for number, part in enumerate(parts_of(question))
+        if isinstance(part, Sum | Choice)
+    ]
