@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from lecture_book.drills import CHAPTERS, HERE, SCRIPTS, drills_of
-from lecture_book.drills.questions import TOLERANCE, Sum
+from lecture_book.drills.questions import TOLERANCE, Sum, parts_of
 from lecture_book.drills.section import HOW_TO_ANSWER, form
 
 JUDGE_ALL = "cases => cases.map(([text, right, wrong, tolerance]) => drillMarking.judge(text, right, wrong, tolerance))"
@@ -106,7 +106,8 @@ def test_the_stated_rule_decides_on_both_sides_and_in_every_spelling(practice):
 
 
 def test_every_answer_in_the_book_is_recognised_at_two_decimals(practice):
-    questions = [question for chapter in CHAPTERS for drill in drills_of(chapter) for question in drill]
+    variants = [variant for chapter in CHAPTERS for drill in drills_of(chapter) for variant in drill]
+    questions = [part for variant in variants for part in parts_of(variant)]
     cases, expected = [], []
     for question in (question for question in questions if isinstance(question, Sum)):
         answers = [question.answer, *question.mistakes.values()]

@@ -8,11 +8,11 @@ from docutils import nodes
 from playwright.sync_api import expect
 from scipy import optimize, stats
 
-from lecture_book.drills import drills_of
+from lecture_book.drills import HERE, SCRIPTS, drills_of
 from lecture_book.drills.chapters import lasso, least_squares
 from lecture_book.drills.chapters import map as map_chapter
-from lecture_book.drills.questions import TOLERANCE, Choice, Sum, drill
-from lecture_book.drills.section import practice_section
+from lecture_book.drills.questions import TOLERANCE, Choice, Derivation, Figure, Steps, Sum, drill, parts_of
+from lecture_book.drills.section import DRILL_CHARACTERS, FEWEST_SHOWN, form, practice_section
 
 from .test_book import CHAPTERS, lasso_then_all, visit
 
@@ -21,8 +21,11 @@ from .test_book import CHAPTERS, lasso_then_all, visit
 def test_every_variant_is_new_and_its_wrong_answers_differ_from_the_right_one(chapter):
     assert len(drills_of(chapter)) >= 5
     for variants in drills_of(chapter):
-        assert len({question.prompt for question in variants}) == len(variants)
-        for question in variants:
+        assert len({question.wording for question in variants}) == len(variants)
+        for question in (part for variant in variants for part in parts_of(variant)):
+            if isinstance(question, Derivation):
+                assert len(question.rubric) >= 2
+                continue
             assert len(question.mistakes) >= 2
             if isinstance(question, Choice):
                 assert question.answer not in question.mistakes
@@ -37,7 +40,7 @@ def test_a_mistake_that_always_gives_the_right_answer_fails_the_build():
         return Sum(f"Double {a}.", 2 * a, "", {"You added.": a + a})
 
     with pytest.raises(ValueError, match="double"):
-        drill(a=range(20))(double)
+        drill(a=range(20))(double)[0]
 
 
 @pytest.mark.parametrize("variants", [lasso.one_weight, lasso.coordinate])
@@ -91,9 +94,59 @@ def test_the_student_pull_is_the_slope_of_the_negative_log_density():
 
 
 def test_print_has_one_of_each_and_its_answer():
-    asked, answered = practice_section(drills_of("lasso")).findall(nodes.enumerated_list)
+    asked, _, answered = practice_section(drills_of("lasso"))[-1]
     assert len(asked) == len(answered) == len(drills_of("lasso"))
     assert "(-9, 1)" in asked[0].astext() and answered[0].astext().endswith("-5, 0.")
+
+
+def in_steps(a):
+    return Steps(
+        f"The line has slope ${a}$.",
+        [
+            Sum("Double it.", 2 * a, "Add it to itself.", {"That is half.": a / 2}),
+            Choice("Where is the slip in `w`?", "Line 2", "", {"Line 1": "It is fine."}, code="w = 1\nw = w <b> 2"),
+            Derivation("Show that it rises.", "The slope is positive.", ["Finds the slope.", "Reads its sign."]),
+        ],
+        figure=Figure(lambda axes: axes.plot([0, a]), f"A line from 0 to {a}."),
+    )
+
+
+IN_STEPS = [in_steps(a) for a in range(4, 7)]
+
+
+def test_print_has_each_step_with_its_figure_code_and_rubric():
+    asked, _, answered = practice_section([IN_STEPS])[-1]
+    assert [image["alt"] for image in asked.findall(nodes.image)] == ["A line from 0 to 4."]
+    assert [block["linenos"] for block in asked.findall(nodes.literal_block)] == [True]
+    assert "Reads its sign." in answered.astext() and "Reads its sign." not in asked.astext()
+
+
+def test_long_variants_are_fewer():
+    def shown(length):
+        return form(1, [Sum("x" * length, a, "", {}) for a in range(20)]).count("drill-question")
+
+    assert shown(10) == 20 and shown(DRILL_CHARACTERS) == FEWEST_SHOWN
+
+
+def test_each_step_is_marked_alone_and_fresh_numbers_clear_them_all(page):
+    page.set_content(form(1, IN_STEPS))
+    for script in SCRIPTS:
+        page.add_script_tag(path=HERE / "static" / script)
+    verdicts = page.locator("[role=status]")
+    page.get_by_role("textbox").fill("8")
+    page.keyboard.press("Enter")
+    page.get_by_label("Line 1").check()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Finds the slope.")).to_be_hidden()
+    page.locator("summary").last.click()
+    page.get_by_label("Finds the slope.").check()
+    expect(verdicts).to_have_text(["✓ Right.", "✗ Not yet. It is fine.", "You have 1 of 2."])
+    expect(page.locator("pre")).to_contain_text("w <b> 2")
+    for slope in (5, 6, 4):
+        page.get_by_role("button", name="Fresh numbers").click()
+        expect(page.get_by_alt_text(f"A line from 0 to {slope}.")).to_be_visible()
+        expect(verdicts).to_have_text(["", "", ""])
+    expect(page.locator(":checked, details[open]")).to_have_count(0)
 
 
 def test_a_right_a_wrong_and_a_fresh_answer_by_keyboard(page, site):
@@ -129,14 +182,16 @@ def test_a_right_a_wrong_and_a_fresh_answer_by_keyboard(page, site):
 
 def test_a_concept_question_has_one_right_option_and_a_reason_for_each_other(page, site):
     visit(page, site, "kkt")
-    form = page.locator("#practice .drill").last
+    number = [isinstance(variants[0], Choice) for variants in drills_of("kkt")].index(True)
+    form = page.locator("#practice .drill").nth(number)
+    options = len(drills_of("kkt")[number][0].options())
     form.get_by_role("radio").first.focus()
     replies = []
-    for _ in range(3):
+    for _ in range(options):
         page.keyboard.press("ArrowRight")
         page.keyboard.press("Enter")
         replies.append(form.get_by_role("status").inner_text())
-    assert len(set(replies)) == 3 and replies.count("✓ Right.") == 1
+    assert len(set(replies)) == options and replies.count("✓ Right.") == 1
 
 
 @pytest.mark.parametrize("chapter", lasso_then_all(CHAPTERS))

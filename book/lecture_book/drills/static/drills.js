@@ -7,45 +7,53 @@
 
   function say(form, verdict, ...words) {
     form.dataset.verdict = verdict;
-    form.querySelector(".drill-verdict").replaceChildren(...words);
+    form.querySelector("[role=status]").replaceChildren(...words);
   }
 
-  function check(form) {
-    const right = JSON.parse(form.querySelector("[data-right]").dataset.right);
+  function check(form, tolerance) {
+    const right = JSON.parse(form.dataset.right);
     const replies = [...form.querySelectorAll("[data-wrong]")];
     const mistakes = replies.map(reply => JSON.parse(reply.dataset.wrong));
-    const tolerance = Number(form.dataset.tolerance);
     const { verdict, words, mistake } = drillMarking.judge(form.elements.answer.value, right, mistakes, tolerance);
     say(form, verdict, words, ...(replies[mistake]?.cloneNode(true).childNodes ?? []));
   }
 
-  function show(form, template) {
-    const question = form.querySelector(".drill-question");
-    const working = form.querySelector(".drill-working");
-    window.MathJax?.typesetClear?.([form]);
-    question.replaceChildren(template.content.cloneNode(true));
-    working.open = false;
-    working.querySelector("p").innerHTML = question.querySelector("[data-right]").innerHTML;
-    say(form, "");
-    form.elements.answer.focus();
-    typeset(form);
+  // Add up the lines of a derivation's rubric that the reader has ticked.
+  function tally(form) {
+    const [ticked, all] = [":checked", "[type=checkbox]"].map(selector => form.querySelectorAll(selector).length);
+    say(form, ticked === all ? "right" : "", `You have ${ticked} of ${all}.`);
   }
 
-  for (const form of document.querySelectorAll("form.drill")) {
-    const templates = form.querySelectorAll("template");
+  function show(drill, question) {
+    drill.querySelector(".drill-question").replaceWith(question);
+    for (const form of question.querySelectorAll("form")) {
+      form.reset();
+      form.querySelector("details").open = false;
+      say(form, "");
+    }
+    question.querySelector("fieldset input, summary").focus();
+    typeset(question);
+  }
+
+  for (const drill of document.querySelectorAll(".drill")) {
+    const waiting = [...drill.querySelectorAll("template")].map(template => template.content.firstChild);
+    const variants = [drill.querySelector(".drill-question"), ...waiting];
     let current = 0;
-    form.addEventListener("submit", event => {
+    drill.addEventListener("submit", event => {
       event.preventDefault();
-      check(form);
+      if (event.target.dataset.right) check(event.target, Number(drill.dataset.tolerance));
     });
-    form.addEventListener("input", () => say(form, ""));
+    drill.addEventListener("input", ({ target }) => {
+      if (target.type === "checkbox") tally(target.form);
+      else say(target.form, "");
+    });
     // The theme turns the page on a left or right arrow.
-    form.addEventListener("keydown", event => {
+    drill.addEventListener("keydown", event => {
       if (event.key.startsWith("Arrow")) event.stopPropagation();
     });
-    form.querySelector(".drill-fresh")?.addEventListener("click", () => {
-      current = (current + 1) % templates.length;
-      show(form, templates[current]);
+    drill.querySelector(".drill-fresh")?.addEventListener("click", () => {
+      current = (current + 1) % variants.length;
+      show(drill, variants[current]);
     });
   }
 })();
