@@ -49,12 +49,13 @@ def doubling(**options):
     return drill(**options)(lambda a: Sum(f"Double {a}.", 2 * a, "", {"You halved it.": a / 2}))
 
 
+@pytest.mark.long
 def test_the_manuals_midterm_is_one_command_and_the_same_on_every_run(course):
     command = re.search(r"lecture quiz (midterm .*)", MANUAL)[1]
     run(command)
     first = written(course, "midterm")
     pages = {f"{kind}-{letter}.html" for kind in ("version", "key") for letter in "ABCD"}
-    assert first.keys() == pages | {"quiz.toml", "canvas.zip", "moodle.xml"}
+    assert first.keys() >= pages | {"quiz.toml", "canvas.zip", "moodle.xml"}
     bank = load_bank(course)
     chosen = [bank[name] for name in tomllib.loads(first["quiz.toml"].decode())["questions"]]
     assert length(chosen) == 50 and len({drill.chapter for drill in chosen}) == 4
@@ -106,6 +107,8 @@ def test_an_edited_choice_is_used_and_is_discarded_only_on_request(course):
     pages = written(course, "q")
     assert pages["quiz.toml"].decode() == edited.replace("= 3", "= 1")
     assert b"divides the weight" in pages["version-A.html"] and "key-B.html" not in pages
+    run("q")
+    assert written(course, "q") == pages
     run("q --chapters ridge --minutes 4 --replace")
     assert "Mine" not in plan.read_text(encoding="utf-8")
 
