@@ -25,7 +25,7 @@ def test_a_version_is_the_same_whatever_the_answers_are(tmp_path):
     pages = printed(tmp_path, SUM, Steps("Setting.", [SUM, CHOICE, DERIVATION]))
     others = printed(tmp_path, other, Steps("Setting.", [other, CHOICE, Derivation(DERIVATION.prompt, "", ["One."])]))
     assert pages["version-A"] == others["version-A"] and "SECRET" not in str(pages["version-A"])
-    assert len(pages["version-A"].select(".box")) == 5
+    assert len(pages["version-A"].select(".box")) == 4 and len(pages["version-A"].select(".tick")) == 3
 
 
 def test_a_key_shares_the_points_among_steps_mistakes_and_rubric_lines(tmp_path):
@@ -41,9 +41,14 @@ def test_each_key_names_the_letter_that_its_own_version_gives_the_right_option(t
     pages, letters = printed(tmp_path, CHOICE, versions="ABCDEF"), set()
     for version in "ABCDEF":
         options = dict(zip("ABC", (option.text for option in pages[f"version-{version}"].select(".options li"))))
-        letters.add(letter := pages[f"key-{version}"].select_one(".answer").text[-1])
+        letters.add(letter := pages[f"key-{version}"].select_one(".answer").text.removeprefix("Answer: ")[0])
         assert options[letter] == "right"
     assert len(letters) > 1
+
+
+def test_a_step_that_many_questions_share_has_no_fixed_right_letter(tmp_path):
+    key = printed(tmp_path, *(Steps(f"Setting {number}.", [CHOICE]) for number in range(12)))["key-A"]
+    assert len({answer.text for answer in key.select(".answer")}) == 3
 
 
 def test_room_grows_with_the_minutes_but_never_past_a_page(tmp_path):

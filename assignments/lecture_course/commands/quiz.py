@@ -75,7 +75,7 @@ def quiz(
     needed = length([bank[question] for question in plan.questions])
     if abs(needed - plan.minutes) > SLACK * plan.minutes:
         notes.append(f"The questions take about {needed:g} minutes, but the quiz allows {plan.minutes:g}.")
-    notes += _write(drawn, path.parent)
+    notes += _write(drawn, path.parent, course.settings.name)
     print(f"Wrote quizzes/{name}/. Questions: {len(drawn.items)}. Points: {drawn.points:g}. Minutes: {needed:g}.")
     print(f"On paper: {', '.join(f'version-{letter}.html' for letter in drawn.versions)}, each with its key.")
     print("Online: canvas.zip and moodle.xml.")
@@ -115,9 +115,9 @@ def _choice(name: str, offered: list[Drill], minutes: int, versions: int, seed: 
     return Plan(title=title, minutes=minutes, versions=versions, questions=[drill.id for drill in chosen])
 
 
-def _write(drawn: Quiz, folder: Path) -> list[str]:
+def _write(drawn: Quiz, folder: Path, course_name: str) -> list[str]:
     """Write every format, delete the pages of versions that are gone, and return the writers' notes."""
-    write_paper(drawn, folder)
+    write_paper(drawn, folder, course_name)
     for path in folder.glob("*.html"):
         if (page := PAGE.fullmatch(path.name)) and page[1] not in drawn.versions:
             path.unlink()

@@ -19,7 +19,6 @@ from .quiz import Item, Quiz
 
 # Lengths are in millimetres.
 ROOM_PER_MINUTE = 13
-LEAST_ROOM = 14  # for one part: its answer's box fits in it
 PAGE_ROOM = 205  # what a Letter page leaves below a long prompt
 PART_HEIGHT, FIGURE_HEIGHT, LINE_HEIGHT = 14, 62, 6
 ROOM_SHARES = {Choice: 1, Sum: 3, Derivation: 6}
@@ -37,7 +36,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class PrintedPart:
-    """One thing to answer. It has no ``boxes`` if it is a derivation, and no ``label`` if it is a whole question."""
+    """One thing to answer. It has a box for each number that it asks for, and no ``label`` if it is a whole question."""
 
     asked: Part
     label: str
@@ -81,11 +80,12 @@ def write_paper(quiz: Quiz, folder: Path, course_name: str = "") -> None:
 def _printed(item: Item, question: Question, version: str) -> PrintedQuestion:
     parts = parts_of(question)
     points = item.points / len(parts)
+    salt = version + question.wording  # steps of different questions may have the very same prompt
     printed = []
     for index, (part, room) in enumerate(zip(parts, _rooms(question, item.minutes))):
         label = ascii_lowercase[index] if isinstance(question, Steps) else ""
-        options = dict(zip(ascii_uppercase, part.options(version))) if isinstance(part, Choice) else {}
-        boxes = int(np.size(part.answer)) if isinstance(part, Sum) else int(isinstance(part, Choice))
+        options = dict(zip(ascii_uppercase, part.options(salt))) if isinstance(part, Choice) else {}
+        boxes = int(np.size(part.answer)) if isinstance(part, Sum) else 0
         printed.append(PrintedPart(part, label, points, room, options, boxes, *_key(part, options, points)))
     return PrintedQuestion(item, question, printed)
 
@@ -97,9 +97,9 @@ def _rooms(question: Question, minutes: float) -> list[int]:
     for asked in [question, *parts] if isinstance(question, Steps) else parts:
         lines = len(asked.code.splitlines()) + (len(asked.options()) if isinstance(asked, Choice) else 0)
         taken += LINE_HEIGHT * lines + (FIGURE_HEIGHT if asked.figure else 0)
-    room = min(ROOM_PER_MINUTE * minutes, PAGE_ROOM - taken)
+    room = max(0, min(ROOM_PER_MINUTE * minutes, PAGE_ROOM - taken))
     shares = [ROOM_SHARES[type(part)] for part in parts]
-    return [max(LEAST_ROOM, round(room * share / sum(shares))) for share in shares]
+    return [round(room * share / sum(shares)) for share in shares]
 
 
 def _key(part: Part, options: dict[str, str], points: float) -> tuple[str, list[Mark]]:
@@ -109,9 +109,9 @@ def _key(part: Part, options: dict[str, str], points: float) -> tuple[str, list[
     if isinstance(part, Sum):
         marks = [Mark(numbers(value), why, points * part.credit(why)) for why, value in part.mistakes.items()]
         return numbers(part.answer), marks
-    letters = {option: letter for letter, option in options.items()}
-    marks = [Mark(letters[option], why, points * part.credit(option)) for option, why in part.mistakes.items()]
-    return letters[part.answer], sorted(marks, key=lambda mark: mark.written)
+    lettered = {option: f"{letter}. {option}" for letter, option in options.items()}
+    marks = [Mark(lettered[option], why, points * part.credit(option)) for option, why in part.mistakes.items()]
+    return lettered[part.answer], sorted(marks, key=lambda mark: mark.written)
 
 
 def _typeset(text: str) -> Markup:

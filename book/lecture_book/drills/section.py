@@ -53,12 +53,12 @@ def picture(figure: Figure) -> str:
 
 
 def in_print(questions: list[Question]) -> list[nodes.Element]:
-    asked = listed([printed_question(question) for question in questions], "arabic")
+    asked = listed([printed_question(question, question.wording) for question in questions], "arabic")
     answered = listed([printed_answer(question) for question in questions], "arabic")
     return [asked, nodes.rubric("", "Answers"), answered]
 
 
-def printed_question(question: Question) -> list[nodes.Element]:
+def printed_question(question: Question, salt: str) -> list[nodes.Element]:
     shown: list[nodes.Element] = [paragraph(question.prompt)]
     if question.figure:
         image = nodes.image(uri=picture(question.figure), alt=question.figure.alt, width="8cm")
@@ -66,9 +66,9 @@ def printed_question(question: Question) -> list[nodes.Element]:
     if question.code:
         shown.append(nodes.literal_block(question.code, question.code, language="python", linenos=True))
     if isinstance(question, Choice):
-        shown.append(bullets(question.options()))
+        shown.append(bullets(question.options(salt)))
     if isinstance(question, Steps):
-        shown.append(listed([printed_question(part) for part in question.parts], "loweralpha"))
+        shown.append(listed([printed_question(part, salt) for part in question.parts], "loweralpha"))
     return shown
 
 
@@ -112,9 +112,10 @@ def form(number: int, drill: Sequence[Question]) -> str:
 
 
 def variant(number: int, question: Question) -> str:
+    salt = question.wording  # so that a step whose prompt never changes still has its options shuffled anew
     if not isinstance(question, Steps):
-        return part_form(f"{number}.", question)
-    steps = (part_form(f"{number}{letter}.", part) for letter, part in zip(ascii_lowercase, question.parts))
+        return part_form(f"{number}.", question, salt)
+    steps = (part_form(f"{number}{letter}.", part, salt) for letter, part in zip(ascii_lowercase, question.parts))
     return f"<p><strong>{number}.</strong> {inline(question.prompt)}</p>{exhibits(question)}{''.join(steps)}"
 
 
@@ -129,7 +130,7 @@ def exhibits(question: Asked) -> str:
     return shown
 
 
-def part_form(label: str, part: Part) -> str:
+def part_form(label: str, part: Part, salt: str) -> str:
     """Return the form for one answer: the question, a way to check the answer, and the working, folded away."""
     asked = f"<legend><strong>{label}</strong> {inline(part.prompt)}</legend>{exhibits(part)}"
     working = f"<summary>Show the working</summary><p>{inline(solution(part))}</p>"
@@ -140,7 +141,7 @@ def part_form(label: str, part: Part) -> str:
             f'<form autocomplete="off"><fieldset>{asked}</fieldset>'
             f"<details>{working}<p>{HOW_TO_MARK}</p>{rubric}{verdict}</details></form>"
         )
-    inputs, right, wrong = answering(part)
+    inputs, right, wrong = answering(part, salt)
     replies = "".join(f'<p hidden data-wrong="{as_json(value)}">{inline(reply)}</p>' for reply, value in wrong)
     return (
         f'<form autocomplete="off" data-right="{as_json(right)}"><fieldset>{asked}{inputs}</fieldset>'
@@ -148,10 +149,10 @@ def part_form(label: str, part: Part) -> str:
     )
 
 
-def answering(part: Sum | Choice) -> tuple[str, ArrayLike, list[tuple[str, ArrayLike]]]:
+def answering(part: Sum | Choice, salt: str) -> tuple[str, ArrayLike, list[tuple[str, ArrayLike]]]:
     """Return the inputs, their right value, and each reply to a mistake with the value that calls for it."""
     if isinstance(part, Choice):
-        shown = part.options()
+        shown = part.options(salt)
         # The letter names an option that is all maths, which some screen readers would leave unnamed.
         inputs = "".join(
             f'<label><input type="radio" name="answer" value="{i}">'
