@@ -36,7 +36,7 @@ class Mark:
 
 @dataclass(frozen=True)
 class PrintedPart:
-    """One thing to answer. It has a box for each number that it asks for, and no ``label`` if it is a whole question."""
+    """One thing to answer. It has a box for each number asked for, and no ``label`` if it is a whole question."""
 
     asked: Part
     label: str
