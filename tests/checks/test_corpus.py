@@ -111,3 +111,11 @@ def test_degree_0_is_not_blamed_for_a_basis_that_works_only_at_degree_1():
     code = "def polyBasis(x, deg):\n    return np.cumprod(np.c_[np.ones(len(x)), np.tile(x, deg)], axis=1)"
     verdict = run(graded("a2_bases", "0")["polyBasis"], namespace_with("a2_bases", code))
     assert verdict.share < 1 and "degree 0 mishandled" not in verdict.mistakes
+
+
+def test_blocks_swapped_in_a_program_are_not_called_an_offset():
+    right = next(a for a in ANSWERS if a.name == "brittleRegression" and a.hint is None)
+    namespace = namespace_with(right.assignment, right.code.replace("[-Z, -S]", "[-S, -Z]"))
+    for seed in SEEDS:
+        verdict = run(graded(right.assignment, seed)[right.name], namespace)
+        assert verdict.share < 1 and "constant offset" not in verdict.mistakes

@@ -73,7 +73,7 @@ def test_partial_credit_feedback_and_export_agree(course, tmp_path):
         exported = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file) if row["assignment"] == A2}
     assert exported == pytest.approx({student: sum(filter(None, cells.values())) for student, cells in scores.items()})
     page = (course.feedback / "s1" / A2 / f"{A2}.html").read_text()
-    assert "training size baked in" in page
+    assert "tied to a number of rows" in page
     assert "a seed for the tests" not in page
 
 

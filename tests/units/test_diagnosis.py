@@ -60,8 +60,9 @@ def test_the_values_alone_name_a_slip(result, named, said):
 @pytest.mark.parametrize(
     ("code", "named"),
     [
-        (fit(design="np.c_[np.ones(20), X]"), "training size baked in"),
-        (fit(new="np.c_[np.ones(len(X)), new]"), "training size baked in"),
+        (fit(design="np.c_[np.ones(20), X]"), "tied to a number of rows"),
+        (fit(new="np.c_[np.ones(len(X)), new]"), "predict tied to a number of rows"),
+        (fit(new="np.c_[np.ones(len(new)), new + 0 * y[:, None]]"), "predict tied to a number of rows"),
         (fit(weights="w[:2]"), "works for one feature only"),
         (fit(first="global w"), "state shared between models"),
         (fit(first="X = data"), "uses the notebook's data"),
@@ -79,6 +80,17 @@ def test_an_experiment_names_a_slip(code, named):
 def test_a_pattern_of_passes_or_a_name_in_the_code_is_no_evidence(code):
     found = verdict(line(), code)
     assert found.share < 1 and set(found.mistakes) <= {"shapes do not fit a product"}  # the exception says that
+
+
+def test_a_relation_does_not_rest_on_one_case_when_the_others_crash():
+    found = verdict(powers(), "f = lambda A, k: np.exp(k * A) + 1 if len(A) == 4 else 1 / 0")
+    assert found.share == 0 and found.mistakes == []
+
+
+def test_a_relation_claims_nothing_of_a_case_that_crashed():
+    found = verdict(line(), fit(weights="w + (1 if X.shape[1] == 1 else 1 / 0)"))
+    said = " ".join(" ".join(found.lines).split())
+    assert "constant offset" in found.mistakes and "Wherever its numbers can be compared" in said
 
 
 def test_a_models_line_is_shown_beside_the_right_one():

@@ -108,9 +108,9 @@ class Diagnosis:
 
     @cached_property
     def _relation(self) -> Hint | None:
-        return relations.shared_by(
-            [judged.wrong.compared for judged in self.judged_cases if judged.wrong and judged.wrong.compared]
-        )
+        failures = [judged.wrong for judged in self.judged_cases if judged.wrong and not judged.outcome.unanswered]
+        comparisons = [wrong.compared for wrong in failures if wrong.compared]
+        return relations.shared_by(comparisons, other_failures=len(failures) - len(comparisons))
 
     def _named(self, judged: JudgedCase, mistakes: list[Mistake], gives: Gives | None = None) -> Hint | None:
         for mistake in mistakes:

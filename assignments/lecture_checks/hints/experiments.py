@@ -39,7 +39,7 @@ def second_fit(judged: JudgedCase, ask: Ask) -> Hint | None:
     call = judged.case.call
     if call.meanwhile is None or not JudgedCase.of(judged.case, ask(replace(call, meanwhile=None))).passed:
         return None
-    text = "This case passes until a second model is fitted. Are the weights in a global, or stored on a class?"
+    text = "This case passes until a second model is fitted. Do both use one global, class attribute or default value?"
     return Hint("state shared between models", text)
 
 
@@ -54,17 +54,20 @@ def fixed_size(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
     good, bad = passed[0], broken[0]
     if good.predict is not None and _breaks(replace(good, predict=good.predict[:-1]), ask):
         text = (
-            f"It predicts {len(good.predict)} rows, and breaks on one row fewer. In predict, take the number of rows"
-            " from the array that it is given."
+            f"It predicts {len(good.predict)} rows, and breaks on one row fewer. Does predict use a training array,"
+            " or a number of rows that does not come from its argument?"
         )
-        return Hint("training size baked in", text)
+        return Hint("predict tied to a number of rows", text)
     works_at_one_size = len({len(_rows(call)) for call in passed}) == 1
     count = len(_rows(good))
     # An answer that runs on a rounder number of rows has no size baked in: it only needs them to share out evenly.
     smaller = [count - 1, (count - 1) // ROUND_COUNT * ROUND_COUNT or count - 2]
     if works_at_one_size and all(_breaks(_first_rows(good, rows), ask) for rows in smaller):
-        text = f"It works on {count} rows, and breaks on one row fewer. Take the number from the array."
-        return Hint("training size baked in", text)
+        text = (
+            f"It works on {count} rows, and breaks on one row fewer. Does a size, an index or an array in your code"
+            " stay the same when the data gets shorter?"
+        )
+        return Hint("tied to a number of rows", text)
     if np.ndim(_rows(bad)) == 2 and _rows(bad).shape[1] > 1 and not _breaks(_first_feature(bad), ask):
         text = "It breaks on this data, and runs on its first feature alone. `X` is (n, d), and d need not be 1."
         return Hint("works for one feature only", text)

@@ -15,12 +15,17 @@ FITTED = ("constant factor", "constant offset", "constant power")  # each takes 
 AXES = {1: ["entry"], 2: ["row", "column"]}
 
 
-def shared_by(comparisons: list[Compared]) -> Hint | None:
-    """Return a hint that names the relation which holds in every case that failed with a value, or None."""
+def shared_by(comparisons: list[Compared], other_failures: int = 0) -> Hint | None:
+    """Return a hint that names the relation which holds in every case that failed with a value, or None.
+
+    ``other_failures`` counts the failed cases with nothing to compare. The relation must hold in more cases than that.
+    """
+    if len(comparisons) <= other_failures:
+        return None
     pairs = [(np.squeeze(compared.got), np.squeeze(compared.wanted)) for compared in comparisons]
     parts = {compared.what for compared in comparisons}
     what = f"your {parts.pop()}" if len(parts) == 1 else "your result"
-    if not pairs or any(near(got, wanted) for got, wanted in pairs):
+    if any(near(got, wanted) for got, wanted in pairs):
         return None  # a difference too fine for `near` to see would fit a factor of 1, or any such relation
     for name, relation in RELATIONS.items():
         with np.errstate(all="ignore"):
@@ -28,7 +33,8 @@ def shared_by(comparisons: list[Compared]) -> Hint | None:
         if all(found):
             if name in FITTED and not _is_no_accident(pairs, found):
                 continue
-            where = "Wherever it fails" if len(set(found)) == 1 else "Here, and likewise wherever it fails"
+            scope = "wherever its numbers can be compared and are wrong" if other_failures else "wherever it fails"
+            where = scope.capitalize() if len(set(found)) == 1 else f"Here, and likewise {scope}"
             return Hint(name, f"{where}, {what} {found[0]}.", quotes_answer=True)
     return None
 
@@ -85,7 +91,7 @@ def _unsigned(got: np.ndarray, wanted: np.ndarray) -> str:
 def _not_added_up(got: np.ndarray, wanted: np.ndarray) -> str:
     for axis in range(got.ndim):
         if near(got.sum(axis), wanted):
-            return "holds the terms of the right one, which are not added up"
+            return "gives the right one when it is summed along one axis"
     return ""
 
 

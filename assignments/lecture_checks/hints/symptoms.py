@@ -32,7 +32,7 @@ EXCEPTIONS = [
     ),
     Mistake(
         "a vector where a matrix belongs",
-        "That function takes a matrix first, and got a flat array. Print the shape of each argument, in order.",
+        "That function needs a matrix, and got a flat array. Print the shape of each argument, in order.",
         raises="LinAlgError: 1-dimensional array given",
     ),
     Mistake(
@@ -47,7 +47,7 @@ EXCEPTIONS = [
     ),
     Mistake(
         "an array where an integer belongs",
-        "A size or an index on that line is a whole array. Do you mean its length?",
+        "A size or an index on that line is a whole array. Do you mean its length, one entry, or another variable?",
         raises="only integer scalar arrays can be converted",
     ),
     Mistake(
@@ -83,7 +83,9 @@ EXCEPTIONS = [
         "That line makes one array of a sequence whose items differ in shape. Print the shape of each item.",
         raises=r"inhomogeneous shape(?!.*shape was \(4,\))",
     ),
-    Mistake("^ for **", "In Python `^` is exclusive or. A power is `**`.", raises=r"bitwise_xor|for \^"),
+    Mistake(
+        "^ for **", "In Python `^` is exclusive or. If you mean a power, write `**`.", raises=r"bitwise_xor|for \^"
+    ),
 ]
 RESULTS = [
     Mistake(
@@ -106,7 +108,8 @@ RESULTS = [
     ),
     Mistake(
         "several numbers where one belongs",
-        "You give a row of numbers for each one that is wanted. Is a sum missing, or is there a `*` where `@` belongs?",
+        "You give a row of numbers for each one that is wanted. Print the shapes to find where the second axis enters."
+        " Is it a missing sum, a `*` where `@` belongs, or an array where a number belongs?",
         seen=WRONG_SHAPE,
         says=r"shape \((\d+), \d+\), where an array of shape \(\1,\)",
     ),

@@ -31,7 +31,7 @@ class leastSquaresBias:
         self._hidden = np.linalg.pinv(np.insert(X, 0, 1, axis=1)) @ y.reshape(-1, 1)
     def predict(self, X):
         return np.insert(X, 0, 1, axis=1) @ self._hidden""")
-q.wrong("size baked in", "np.ones(len(X))", "np.ones(200)")
+q.wrong("tied to a number of rows", "np.ones(len(X))", "np.ones(200)")
 q.wrong("state shared", """
 class Line:
     def predict(self, X):
@@ -65,7 +65,10 @@ q.wrong(
     "Z = np.ones((len(x), deg + 1), dtype=int)\nfor j in range(deg):\n    Z[:, j + 1] = x ** (j + 1)\nreturn Z",
 )
 q.wrong("column too few or too many", "1)])", "1)] + [np.sin(5 * x)])")
-q.wrong("size baked in", "Z = np.ones((200, deg + 1))\nfor j in range(deg):\n    Z[:, j + 1] = Z[:, j] * x\nreturn Z")
+q.wrong(
+    "tied to a number of rows",
+    "Z = np.ones((200, deg + 1))\nfor j in range(deg):\n    Z[:, j + 1] = Z[:, j] * x\nreturn Z",
+)
 q.wrong("notebook's data", "def polyBasis(values, deg):\n    return np.vander(x, deg + 1, increasing=True)")
 q.wrong("no return", "return ", "")
 q.wrong(
@@ -110,6 +113,7 @@ q.right("np.sin(5 * x)", "np.sin(2 * np.pi * x / 1.26), np.cos(2 * np.pi * x / 1
 q.right("np.sin(5 * x)", "np.sin(np.outer(x, range(1, 9))), np.cos(np.outer(x, range(1, 9)))")
 q.right("np.sin(5 * x)", "np.exp(-((x[:, None] - np.linspace(-10, 10, 60)) ** 2) / 0.3)")
 q.wrong("wave not captured", "np.sin(5 * x)", "np.sin(x)")
+q.wrong("predict tied to a number of rows", "np.sin(5 * x)", "np.sin(5 * x), np.cos(y * x)")
 q.wrong("trend not captured", "x, 3", "x, 1")
 q.wrong("period not quite", "5 * x", "5.09 * x")
 q.wrong("library", "return lambda new: np.interp(new, x, y)")

@@ -122,7 +122,7 @@ q.wrong("left over", f"np.array_split({SHUFFLE}, 10)", f"{SHUFFLE}[: n // 10 * 1
 q.wrong("broadcast", "np.sum(", "np.mean(", "total / n", "total / 10", "y[held]", "y[held, None]")
 q.wrong("broadcast", "y[held]", "y[held, None]")
 q.wrong("λ ignored", "sigma, lam)", "sigma)")
-q.wrong("size baked in", SHUFFLE, "np.random.permutation(400)")
+q.wrong("tied to a number of rows", SHUFFLE, "np.random.permutation(400)")
 
 q = Q("fitBestRBF", "X, y, sigmas, lam", """
     errors = [crossValidate(X, y, sigma, lam) for sigma in sigmas]

@@ -74,5 +74,6 @@ q.right("return np.log(nu + (y - X @ w) ** 2).sum() + lam / (nu + 1) * np.sum(w*
 q.right("from scipy.stats import t\nreturn -t.logpdf(y - X @ w, nu).sum() + lam * w @ w / 2")
 q.wrong("exponent dropped", "(nu + 1) / 2 * ", "")
 q.wrong("ν missing", "2 / nu", "2")
+q.wrong("not one number", "lam / 2", "X / 2")
 q.wrong("logarithm missing", "np.log", "")
 q.wrong("λ ignored", "lam / 2", "0")

@@ -80,6 +80,7 @@ q.wrong("tiny budget", "1e9", "1e4")
 q.right("1e9", "1e5")
 q.wrong("pair swapped for an ample", "w(0), 0", "0, w(0)")
 q.wrong("η for λ", "w(lam), lam", "w(lam), eta")
+q.wrong("only λ is right", "w(lam), lam", "lam, lam")
 q.wrong("small λ", "eta, 0, 1e9", "eta, 1, 1e9")
 q.wrong("on the norm", "- eta", "- eta**2", "<= eta", "<= eta**2")
 

@@ -65,7 +65,7 @@ def model_styles(q, ones_first="np.c_[np.ones(len(X)), X]", new_rows="np.c_[np.o
     q.wrong("out of order", new_rows, "np.c_[new, np.ones(len(new))]")
     q.wrong("ignores its argument", new_rows, ones_first)
     q.wrong("* for @", predict, f"{new_rows} * w")
-    q.wrong("size baked in", new_rows, "np.c_[np.ones(len(X)), new]")
+    q.wrong("predict tied to a number of rows", new_rows, "np.c_[np.ones(len(X)), new]")
     q.wrong("notebook's data", f"def {q.name}(X, y", f"def {q.name}(inputs, targets")
     q.wrong(
         "notebook's data",

@@ -112,9 +112,9 @@ def polyBasis(rng: Generator) -> list[Case]:
 
     n = int(rng.integers(11, 40))
     x, years, few = rng.uniform(-10, 10, 200), rng.integers(1900, 2030, n), np.array([2.0, -1, 0.5, 3])
-    baked_in = Mistake(
-        "training size baked in",
-        "It works on 200 values, and breaks on one fewer. Take the number from the array.",
+    one_size = Mistake(
+        "tied to a number of rows",
+        "It works on 200 values, and breaks on one fewer. Which size or array in your code does not follow x?",
         passes=bare(x, 1),
         breaks=bare(x[:-1], 1),
     )
@@ -127,7 +127,7 @@ def polyBasis(rng: Generator) -> list[Case]:
     constant = Mistake(*DEGREE_ZERO, passes=bare(few, 2), fails=bare(few, 0))
     return [
         case("200 values, degree 3", x, 3),
-        case(f"{n} values, degree 8", rng.uniform(-3, 3, n), 8, baked_in),
+        case(f"{n} values, degree 8", rng.uniform(-3, 3, n), 8, one_size),
         case("degree 1", rng.uniform(-3, 3, n + 1), 1),
         case("degree 0", rng.uniform(-3, 3, rng.integers(201, 2000)), 0, constant),
         case("years as integers, degree 7", years, 7, overflow),

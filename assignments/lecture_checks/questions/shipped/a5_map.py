@@ -159,7 +159,11 @@ def objective_case(
             seen=NOT_FINITE,
             uses=r"\blog(?:1p)?\b",
         ),
-        Mistake("not one number", "An objective is one number. Is each of its terms added up?", seen=WRONG_SHAPE),
+        Mistake(
+            "not one number",
+            "An objective is one number. Print the shape of each term and factor, to find where the array enters.",
+            seen=WRONG_SHAPE,
+        ),
     ]
     title = f"{n} rows, {d} features" + "".join(f", ν = {nu:.2g}" for nu in extra)
     key = {"wanted": right, "terms": np.c_[fit, prior]}

@@ -309,8 +309,8 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
             hint = f"On this data it is right for a middling budget, and not for this one. {text}"
             made.mistakes.append(Mistake(name, hint, passes=ordinary, fails=plain(Phi, t, eta)))
         multiplier = replace(plain(Phi, t, eta), key=made.key | {"wanted": [None, made.key["wanted"][1]]})
-        other = "Your λ is right, and your weights are not. Are they ridge's weights for that λ?"
-        made.mistakes.append(Mistake("weights for another λ", other, passes=multiplier, fails=plain(Phi, t, eta)))
+        other = "Your λ is right, and the first item of your pair is not. It should hold ridge's weights for that λ."
+        made.mistakes.append(Mistake("only λ is right", other, passes=multiplier, fails=plain(Phi, t, eta)))
         bracket = "The function that you solve has one sign at both ends of your range. Print it at each end."
         made.mistakes += [
             Mistake("root not bracketed", bracket, raises="must have different signs"),
