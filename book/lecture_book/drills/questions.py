@@ -48,6 +48,10 @@ class Figure:
 
     def png(self) -> bytes:
         """Return the picture, 4.2 by 2.8 inches, at 150 dots to the inch."""
+        return self._png
+
+    @cached_property
+    def _png(self) -> bytes:  # drawn once, though a quiz writes it in several formats
         from matplotlib import figure, style  # slow to import, and few questions need it
 
         image = io.BytesIO()
