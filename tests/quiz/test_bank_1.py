@@ -179,3 +179,8 @@ def test_three_dozen_variants_remain_beyond_the_book(name):
 @pytest.mark.parametrize("assignment", ["a1_quadratics", "a2_bases"])
 def test_three_questions_with_fresh_numbers_are_easy_after_the_assignment(assignment):
     assert sum(assignment in DRILLS[name].easy_after for name in FRESH) >= 3
+
+
+def test_the_key_gives_the_weights_of_a_shifted_basis_in_lowest_terms():
+    working = DRILLS["bases.same_span"].ask(m=6, s=4).working
+    assert "$w_0 = v_0 - (3/2)v_1 + (9/4)v_2$, $w_1 = (1/4)v_1 - (3/4)v_2$ and $w_2 = (1/16)v_2$" in working

@@ -1,5 +1,7 @@
 """Practice on linear models and bases."""
 
+from fractions import Fraction
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -132,13 +134,14 @@ def same_span(m: int, s: int) -> Derivation:
         f"Let $z = (x - {m})/{s}$. Write $v_0 + v_1z + v_2z^2$ as $w_0 + w_1x + w_2x^2$, giving each $w_j$ in terms of "
         "$v$. Then show that least squares gives the same fitted values with the basis $1, z, z^2$ as with "
         "$1, x, x^2$.",
-        f"Multiplying out gives $w_0 = v_0 - {m}v_1/{s} + {m * m}v_2/{s * s}$, $w_1 = v_1/{s} - {2 * m}v_2/{s * s}$ "
-        f"and $w_2 = v_2/{s * s}$. Putting in $x = {s}z + {m}$ likewise turns every quadratic in $x$ into one in $z$. "
+        f"Multiplying out gives $w_0 = v_0 - ({Fraction(m, s)})v_1 + ({Fraction(m, s) ** 2})v_2$, "
+        f"$w_1 = (1/{s})v_1 - ({Fraction(2 * m, s * s)})v_2$ and $w_2 = (1/{s * s})v_2$. "
+        f"Putting in $x = {s}z + {m}$ likewise turns every quadratic in $x$ into one in $z$. "
         "So the two design matrices have the same column space. The fitted values are the one point of that space "
         "that is nearest to the targets.",
         [
             "Finds all three weights.",
-            "Shows the reverse too: every quadratic in $x$ is a quadratic in $z$.",
+            "Shows that every quadratic in $x$ is one in $z$ too, or that the map from $v$ to $w$ is invertible.",
             "Concludes from the equal spans that the fitted values are equal.",
         ],
     )
