@@ -23,7 +23,7 @@ from lecture_book.drills.questions import Choice, Derivation, Figure, Steps, Sum
 from lecture_course import CourseError
 from lecture_course.quizzes.canvas import spellings, write_canvas
 from lecture_course.quizzes.moodle import write_moodle
-from lecture_course.quizzes.online import numbers
+from lecture_course.quizzes.online import lettered_options, numbers
 from lecture_course.quizzes.quiz import Item, Quiz
 
 pytestmark = pytest.mark.filterwarnings("ignore:pyslet:DeprecationWarning")
@@ -217,3 +217,9 @@ def test_a_backslash_that_became_a_control_character_is_named(writer, tmp_path):
     with pytest.raises(CourseError, match=r"control character.*x0crac12"):
         writer(quiz_of({"slip": [Sum("Find $\frac12$.", 0.5, "Halve.", {})]}), tmp_path / "file")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_step_whose_prompt_never_changes_has_its_right_option_at_various_letters():
+    step = Choice("Which is right?", "this", "", {"that": "No.", "another": "No."})
+    variants = [Steps(f"Let a be {a}.", [step]) for a in range(12)]
+    assert len({tuple(lettered_options(variant, step).values()).index("this") for variant in variants}) > 1

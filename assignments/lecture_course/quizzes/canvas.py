@@ -7,6 +7,7 @@ therefore never be listed: its feedback goes in the comment that any wrong answe
 import math
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from fractions import Fraction
+from functools import partial
 from html import escape
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -93,7 +94,7 @@ def _group(identifier: str, item: Item, statement: online.Statement) -> Element:
 def _question(identifier: str, title: str, question: Question, points: float, statement: online.Statement) -> Element:
     feedback = {"general_fb": online.working(question)}  # Canvas tells the kinds of comment by these names
     if online.needs_marker(question):
-        kind, text = "essay_question", statement.html(question, online.option_list)
+        kind, text = "essay_question", statement.html(question, partial(online.option_list, question))
         responses, scoring = [_text_box("String")], []
     elif isinstance(question, Choice):
         kind, text = "multiple_choice_question", statement.html(question)
@@ -142,8 +143,9 @@ def _with_blanks(question: Question, statement: online.Statement) -> tuple[str, 
         if isinstance(part, Sum):
             return online.boxes_in_a_row([blank(spellings(number)) for number in numbers(part.answer)])
         assert isinstance(part, Choice)
-        [letter] = [letter for letter, option in online.lettered_options(part).items() if option == part.answer]
-        return f"{online.option_list(part)}<p>Letter: {blank([letter, f'({letter})', f'{letter})'])}</p>"
+        options = online.lettered_options(question, part)
+        [letter] = [letter for letter, option in options.items() if option == part.answer]
+        return f"{online.option_list(question, part)}<p>Letter: {blank([letter, f'({letter})', f'{letter})'])}</p>"
 
     text = statement.html(question, blanks)
     if any(isinstance(part, Sum) for part in parts_of(question)):

@@ -2,6 +2,7 @@
 
 import base64
 import math
+from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -36,7 +37,7 @@ def _category(*names: str) -> Element:
 def _question(name: str, question: Question, points: float) -> Element:
     statement = online.Statement("@@PLUGINFILE@@")
     if online.needs_marker(question):
-        kind, text = "essay", statement.html(question, online.option_list)
+        kind, text = "essay", statement.html(question, partial(online.option_list, question))
         details = [element("responseformat", "editor"), _html("graderinfo", online.marking_guide(question, points))]
     elif isinstance(question, Choice):
         kind, text = "multichoice", statement.html(question)

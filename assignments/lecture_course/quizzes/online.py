@@ -63,16 +63,17 @@ def labelled_parts(question: Question) -> list[tuple[str, Part]]:
     return [("", question)]
 
 
-def lettered_options(choice: Choice) -> dict[str, str]:
-    """Return a choice's options by their letters."""
-    return dict(zip(ascii_lowercase, choice.options()))
+def lettered_options(question: Question, choice: Choice) -> dict[str, str]:
+    """Return the options of one of the question's choices by their letters, which change from variant to variant."""
+    return dict(zip(ascii_lowercase, choice.options(question.wording)))
 
 
-def option_list(part: Part) -> str:
+def option_list(question: Question, part: Part) -> str:
     """Return a choice's options as lettered lines, for where there are no buttons. Other parts have none."""
     if not isinstance(part, Choice):
         return ""
-    return "".join(f"<p>({letter}) {to_html(option)}</p>" for letter, option in lettered_options(part).items())
+    options = lettered_options(question, part)
+    return "".join(f"<p>({letter}) {to_html(option)}</p>" for letter, option in options.items())
 
 
 def boxes_in_a_row(boxes: list[str]) -> str:
