@@ -1,6 +1,7 @@
 """Turn what people pass into float arrays, or say which argument is wrong. Callers never write to the results."""
 
 import math
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -49,10 +50,38 @@ def matrix(value: ArrayLike, name: str) -> Matrix:
 
 def problem(Phi: ArrayLike, t: ArrayLike, names: tuple[str, str] = ("Phi", "t")) -> tuple[Matrix, Vector]:
     """Return a matrix, and a vector with one entry for each of its rows."""
+    if hasattr(t, "index"):  # spares plain arrays the call
+        check_row_order({names[0]: Phi, names[1]: t})
     Phi, t = matrix(Phi, names[0]), vector(t, names[1])
     if len(Phi) != len(t):
         raise ValueError(f"{names[0]} has {len(Phi)} rows but {names[1]} has {len(t)}")
     return Phi, t
+
+
+def check_row_order(arguments: dict[str, Any]) -> None:
+    """Refuse pandas objects whose indexes hold the same labels in another order, since rows pair up by position."""
+    indexes = {name: value.index for name, value in arguments.items() if hasattr(getattr(value, "index", 0), "equals")}
+    for (name, index), (other_name, other) in combinations(indexes.items(), 2):
+        if len(index) != len(other) or index.equals(other):
+            continue
+        codes = index.append(other).factorize()[0].reshape(2, -1)  # a number for each label, whatever its type
+        if not np.array_equal(*codes) and np.array_equal(*np.sort(codes)):
+            raise ValueError(
+                f"{name} and {other_name} have the same index labels in another order. To pair their rows by label, "
+                f"call sort_index() on both. To pair them by position, pass {other_name}.to_numpy()"
+            )
+
+
+def row_weights(value: ArrayLike, name: str, count: int) -> Vector:
+    """Return one non-negative number for each of ``count`` rows, from that many or from a bare number."""
+    a = non_negative(value, name)
+    if np.isscalar(value):
+        a = a.repeat(count)
+    if len(a) != count:
+        raise ValueError(f"{name} must have one entry for each of the {count} rows, not {len(a)}")
+    if not a.any():
+        raise ValueError(f"{name} is zero in every row, which leaves nothing to fit")
+    return a
 
 
 def non_negative(value: ArrayLike, name: str) -> Vector:

@@ -3,6 +3,10 @@
 Each predicts ``X @ coef_ + intercept_``, for ``X`` of shape (N, D). The intercept is never penalised. Errors are sums,
 as in the book, so a penalty is not scikit-learn's ``alpha``. It is one number, or one for each feature.
 
+``fit(X, y, sample_weight)`` counts each row as many times as its weight says, so a weight of 2 is the same as two
+copies of the row, and 0 leaves it out. A weight need not be whole. Where several fits are equally good, as they can be
+for ``LeastAbsolute`` and ``Minimax``, weights and copies may give different ones.
+
 >>> from lecture_lib.estimators import LeastAbsolute
 >>> LeastAbsolute().fit([[0], [1], [2], [3], [4]], [1, 3, 50, 7, 9]).predict([[2]]).round(6)
 array([5.])
@@ -14,12 +18,15 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from . import _inputs, lasso, least_absolute, least_squares, lq_regression, minimax, ridge, student_t
+from . import _inputs, lasso, least_absolute, least_squares, lq_regression, minimax, ridge
 from ._inputs import Matrix, Vector
 from ._numerics import is_constant
+from .solvers.student_t import solve_student_t
 
 __all__ = ["Lasso", "LeastAbsolute", "LeastSquares", "Lq", "Minimax", "Ridge", "StudentT"]
 
@@ -28,14 +35,15 @@ SAMPLE = 1000  # rows; enough to see how widely a column spreads
 TALLER = 1e8  # a column this much larger than the others has a weight too small to count in a tie
 
 
-def _centred(rows: Matrix) -> tuple[Matrix, Vector]:
+def _centred(rows: Matrix, counts: Vector | None) -> tuple[Matrix, Vector]:
     """Return a constant column beside the rows less a centre, and that centre.
 
     Centring changes only the free intercept, and keeps it out of the choice between tied weights. But a solver judges
     rounding by a column's size, so one that lies far from zero, such as a year, keeps a little of its distance.
     """
     N = len(rows)
-    centre = np.ones(N) @ rows / N  # several times quicker than rows.mean(axis=0)
+    counts = np.ones(N) if counts is None else counts
+    centre = counts @ rows / counts.sum()  # several times quicker than rows.mean(axis=0)
     Phi = np.empty((N, len(centre) + 1))
     Phi[:, 0] = 1
     np.subtract(rows, centre, out=Phi[:, 1:])
@@ -51,28 +59,68 @@ def _centred(rows: Matrix) -> tuple[Matrix, Vector]:
     return Phi, centre
 
 
+def _scaled(Phi: Matrix, t: Vector, counts: Vector | None, power: int) -> tuple[Matrix, Vector]:
+    """Return the rows and targets, scaled so that each row's loss |r|^power is multiplied by its count."""
+    if counts is None:
+        return Phi, t
+    scale = counts ** (1 / power)
+    return Phi * scale[:, None], t * scale
+
+
 class _Regressor(RegressorMixin, BaseEstimator, ABC):
     """Each subclass is a dataclass, since scikit-learn wants an ``__init__`` that only stores its arguments."""
 
     fit_intercept: bool
 
     @abstractmethod
-    def _solve(self, Phi: Matrix, t: Vector) -> Vector: ...
+    def _solve(self, Phi: Matrix, t: Vector, counts: Vector | None) -> Vector:
+        """Return the weights for the columns of ``Phi``. ``counts`` holds the positive sample weights, if any."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True, ensure_all_finite=False)
-        rows, t = _inputs.problem(X, y, ("X", "y"))  # finds NaN several times sooner than scikit-learn does
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        for name in ("coef_", "intercept_"):  # a fit that fails must not leave an earlier one to predict with
+            self.__dict__.pop(name, None)
+        rows, t, counts = self._checked(X, y, sample_weight)
         if not self.fit_intercept:
-            self.intercept_, self.coef_ = 0.0, self._solve(rows, t)
+            self.intercept_, self.coef_ = 0.0, self._solve(rows, t, counts)
             return self
-        Phi, centre = _centred(rows)
-        w = self._solve(Phi, t)
+        Phi, centre = _centred(rows, counts)
+        w = self._solve(Phi, t, counts)
         self.intercept_, self.coef_ = float(Phi[0, 0] * w[0] - centre @ w[1:]), w[1:]
         return self
 
     def predict(self, X: ArrayLike) -> Vector:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False) @ self.coef_ + self.intercept_
+        return validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False) @ self.coef_ + self.intercept_
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Return R², the share of the variance of ``y`` that the predictions explain."""
+        _inputs.check_row_order({"X": X, "y": y, "sample_weight": sample_weight})
+        return super().score(X, y, sample_weight)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "coef_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _checked(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+    ) -> tuple[Matrix, Vector, Vector | None]:
+        """Return dense rows, their targets and their sample weights, without the rows whose weight is zero."""
+        _inputs.check_row_order({"X": X, "y": y, "sample_weight": sample_weight})
+        rows, t = validate_data(
+            self, X, y, accept_sparse=True, dtype=np.float64, y_numeric=True, ensure_all_finite=False
+        )
+        if issparse(rows):
+            rows = rows.toarray()
+        rows, t = _inputs.problem(rows, t, ("X", "y"))  # finds NaN several times sooner than scikit-learn does
+        if sample_weight is None:
+            return rows, t, None
+        counts = _inputs.row_weights(sample_weight, "sample_weight", len(t))
+        kept = slice(None) if counts.all() else counts > 0
+        return rows[kept], t[kept], counts[kept]
 
     def _penalty(self, name: str) -> Vector:
         each = _inputs.penalty(getattr(self, name), name, self.n_features_in_)
@@ -85,8 +133,8 @@ class LeastSquares(_Regressor):
 
     fit_intercept: bool = True
 
-    def _solve(self, Phi: Matrix, t: Vector) -> Vector:
-        return least_squares(Phi, t)
+    def _solve(self, Phi: Matrix, t: Vector, counts: Vector | None) -> Vector:
+        return least_squares(*_scaled(Phi, t, counts, power=2))
 
 
 @dataclass(repr=False, eq=False)
@@ -96,8 +144,8 @@ class Ridge(_Regressor):
     lam: ArrayLike = 1.0
     fit_intercept: bool = True
 
-    def _solve(self, Phi: Matrix, t: Vector) -> Vector:
-        return ridge(Phi, t, self._penalty("lam"))
+    def _solve(self, Phi: Matrix, t: Vector, counts: Vector | None) -> Vector:
+        return ridge(*_scaled(Phi, t, counts, power=2), self._penalty("lam"))
 
 
 @dataclass(repr=False, eq=False)
@@ -107,8 +155,8 @@ class Lasso(_Regressor):
     gamma: ArrayLike = 1.0
     fit_intercept: bool = True
 
-    def _solve(self, Phi: Matrix, t: Vector) -> Vector:
-        return lasso(Phi, t, self._penalty("gamma"))
+    def _solve(self, Phi: Matrix, t: Vector, counts: Vector | None) -> Vector:
+        return lasso(*_scaled(Phi, t, counts, power=2), self._penalty("gamma"))
 
 
 @dataclass(repr=False, eq=False)
@@ -119,8 +167,8 @@ class Lq(_Regressor):
     q: float = 1.5
     fit_intercept: bool = True
 
-    def _solve(self, Phi: Matrix, t: Vector) -> Vector:
-        return lq_regression(Phi, t, self._penalty("lam"), self.q)
+    def _solve(self, Phi: Matrix, t: Vector, counts: Vector | None) -> Vector:
+        return lq_regression(*_scaled(Phi, t, counts, power=2), self._penalty("lam"), self.q)
 
 
 @dataclass(repr=False, eq=False)
@@ -130,17 +178,17 @@ class LeastAbsolute(_Regressor):
     lam: ArrayLike = 0.0
     fit_intercept: bool = True
 
-    def _solve(self, Phi: Matrix, t: Vector) -> Vector:
-        return least_absolute(Phi, t, self._penalty("lam"))
+    def _solve(self, Phi: Matrix, t: Vector, counts: Vector | None) -> Vector:
+        return least_absolute(*_scaled(Phi, t, counts, power=1), self._penalty("lam"))
 
 
 @dataclass(repr=False, eq=False)
 class Minimax(_Regressor):
-    """Minimise ‖r‖∞. Chapter: :doc:`robust`."""
+    """Minimise ‖r‖∞, which copies of a row do not change: all positive weights count alike. Chapter: :doc:`robust`."""
 
     fit_intercept: bool = True
 
-    def _solve(self, Phi: Matrix, t: Vector) -> Vector:
+    def _solve(self, Phi: Matrix, t: Vector, counts: Vector | None) -> Vector:
         return minimax(Phi, t)
 
 
@@ -152,5 +200,5 @@ class StudentT(_Regressor):
     nu: float = 4.0
     fit_intercept: bool = True
 
-    def _solve(self, Phi: Matrix, t: Vector) -> Vector:
-        return student_t(Phi, t, self._penalty("lam"), self.nu)
+    def _solve(self, Phi: Matrix, t: Vector, counts: Vector | None) -> Vector:
+        return solve_student_t(Phi, t, self._penalty("lam"), _inputs.number(self.nu, "nu"), counts)

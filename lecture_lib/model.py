@@ -36,6 +36,7 @@ def fit(basis: Basis, solver: Callable[..., Vector], X: ArrayLike, t: ArrayLike,
     >>> ll.fit(ll.with_bias, ll.ridge, [0, 1, 2], [1, 3, 5], [0, 2]).predict([3])
     array([5.])
     """
+    _inputs.check_row_order({"X": X, "t": t} | {f"settings[{i}]": value for i, value in enumerate(settings)})
     w = solver(basis(X), t, *settings)
     if isinstance(w, tuple):
         raise ValueError("solver must return the weights alone. Take them from its pair, and use Model(basis, w)")

@@ -17,6 +17,7 @@ def plot_fit(
     x: ArrayLike, t: ArrayLike, curves: Mapping[str, Callable[..., ArrayLike]], ax: Axes | None = None
 ) -> Axes:
     """Plot data with one feature and, over it, each named function of x, such as ``{"cubic": model.predict}``."""
+    _inputs.check_row_order({"x": x, "t": t})
     x, t = _inputs.problem(_inputs.vector(x, "x"), t, ("x", "t"))
     ax = ax or plt.gca()
     ax.plot(x, t, "o", color="0.45", markersize=5 if len(t) < 50 else 2.5, label="data")

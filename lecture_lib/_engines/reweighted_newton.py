@@ -12,7 +12,7 @@ from scipy.linalg.blas import dasum
 from .._inputs import Matrix, Vector
 from .._numerics import EPS, ConvergenceError, cholesky, factor, normal_system, row_blocks
 
-Loss = Callable[[Vector, float], tuple[float, Vector]]
+Loss = Callable[..., tuple[float, Vector]]
 Stationary = Callable[[Vector, Vector, float, float], bool]
 Solver = Callable[[Matrix, Vector, Vector], Vector]
 
@@ -25,13 +25,26 @@ MAX_HALVINGS = 40  # leaves 1e-12 of a step
 
 
 def descend(
-    Phi: Matrix, t: Vector, lam: Vector, nu: float, *, loss: Loss, is_stationary: Stationary, robust_fit: Solver
+    Phi: Matrix,
+    t: Vector,
+    lam: Vector,
+    nu: float,
+    counts: Vector | None,
+    *,
+    loss: Loss,
+    is_stationary: Stationary,
+    robust_fit: Solver,
 ) -> Vector:
     """Take steps in the basis w = Wz, where the Hessian is nearly a multiple of I if the rows are many.
 
     While that guess makes quick progress it is kept. After that come Newton's steps and, where the Hessian is not
     positive definite, those of iteratively reweighted least squares.
+
+    A row that counts c times is multiplied by √c, which gives the gradient and the Hessian of c copies of it.
     """
+    root = None if counts is None else np.sqrt(counts)
+    if root is not None:
+        Phi, t = Phi * root[:, None], t * root
     F, Phi_t = normal_system(Phi, t, lam)
     N, W, w, blocks = len(t), F.W, F.solve(Phi_t), row_blocks(Phi)
 
@@ -40,14 +53,16 @@ def descend(
         weight, descent, value = np.empty(N), np.zeros(len(w)), 0.0
         for rows in blocks:
             r = t[rows] - Phi[rows] @ w
-            total, weight[rows] = loss(r, nu)
+            total, weight[rows] = loss(r, nu) if root is None else loss(r / root[rows], nu, root[rows] ** 2)
             descent += (r * weight[rows]) @ Phi[rows]
             value += total
         return weight, ((nu + 1) * descent - lam * w) @ W, value + float(w @ (lam * w)) / 2
 
     weight, descent, value = evaluate(w)
-    if np.count_nonzero(weight < 1 / ((1 + FAR**2) * nu)) > N / 2:
-        w = robust_fit(Phi, t, lam)
+    far = weight < 1 / ((1 + FAR**2) * nu)
+    copies = N if counts is None else counts.sum()
+    if (np.count_nonzero(far) if counts is None else counts @ far) > copies / 2:
+        w = robust_fit(Phi, t, lam) if root is None else robust_fit(Phi * root[:, None], t * root, lam)
         weight, descent, value = evaluate(w)
     floor = (EPS * np.abs(t).min()) ** 2 + TINY
     H, Q, last = (W.T * lam) @ W, None, np.inf
@@ -55,8 +70,9 @@ def descend(
         size = float(descent @ descent)
         if size == 0:
             return w
-        quick = Q is None and N > ROWS_PER_WEIGHT * len(w) and size < last / QUICK_PROGRESS
-        mean_curvature = (nu + 1) * (2 * nu * (weight @ weight) - dasum(weight)) / N if quick else 0
+        quick = Q is None and copies > ROWS_PER_WEIGHT * len(w) and size < last / QUICK_PROGRESS
+        counted = weight if counts is None else counts * weight
+        mean_curvature = (nu + 1) * (2 * nu * (counted @ weight) - dasum(counted)) / copies if quick else 0
         if mean_curvature > 0:
             step, last = descent / mean_curvature, size
         else:

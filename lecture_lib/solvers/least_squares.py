@@ -45,6 +45,7 @@ def weighted_least_squares(Phi: ArrayLike, t: ArrayLike, weights: ArrayLike) -> 
     >>> ll.weighted_least_squares([[1], [1]], [0, 4], weights=[1, 3]).round(6)
     array([3.])
     """
+    _inputs.check_row_order({"Phi": Phi, "t": t, "weights": weights})
     Phi, t = _inputs.problem(Phi, t)
     _, weights = _inputs.problem(t, _inputs.non_negative(weights, "weights"), ("t", "weights"))
     root = np.sqrt(weights)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from .. import _inputs
 from .._engines.reweighted_newton import descend
 from .._engines.row_space import through_row_space
-from .._inputs import Vector
+from .._inputs import Matrix, Vector
 from .least_absolute import least_absolute
 
 NEGLIGIBLE_GAIN = 1e-12  # of the objective; a sum of many logarithms is not known much more closely
@@ -34,15 +34,20 @@ def student_t(Phi: ArrayLike, t: ArrayLike, lam: ArrayLike, nu: float) -> Vector
     """
     Phi, t = _inputs.problem(Phi, t)
     lam = _inputs.penalty(lam, "lam", Phi.shape[1])
-    nu = _inputs.number(nu, "nu")
-    solver = partial(descend, nu=nu, loss=loss, is_stationary=is_stationary, robust_fit=least_absolute)
+    return solve_student_t(Phi, t, lam, _inputs.number(nu, "nu"))
+
+
+def solve_student_t(Phi: Matrix, t: Vector, lam: Vector, nu: float, counts: Vector | None = None) -> Vector:
+    """Return the weights, for input that has been checked. Each row's loss is multiplied by its positive count."""
+    solver = partial(descend, nu=nu, counts=counts, loss=loss, is_stationary=is_stationary, robust_fit=least_absolute)
     return through_row_space(solver, Phi, t, lam)
 
 
-def loss(r: Vector, nu: float) -> tuple[float, Vector]:
-    """Return ((ν + 1)/2)Σlog(1 + r²/ν), and each row's weight 1/(ν + r²)."""
+def loss(r: Vector, nu: float, counts: Vector | None = None) -> tuple[float, Vector]:
+    """Return ((ν + 1)/2)Σlog(1 + r²/ν), with each term times its count, and each row's weight 1/(ν + r²)."""
     square = r * r
-    return (nu + 1) / 2 * float(np.log1p(square / nu).sum()), 1 / (nu + square)
+    terms = np.log1p(square / nu)
+    return (nu + 1) / 2 * float(terms.sum() if counts is None else counts @ terms), 1 / (nu + square)
 
 
 def is_stationary(step: Vector, descent: Vector, objective: float, rounding: float) -> bool:

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from statsmodels.regression.linear_model import OLS
 
 import lecture_lib as ll
+from lecture_lib.plots import plot_fit
 
 SOLVERS = {
     "least_squares": ll.least_squares,
@@ -117,3 +119,43 @@ def test_one_bad_entry_in_a_tall_matrix_is_named(name, bad):
 def test_importing_the_library_does_not_import_matplotlib():
     code = "import sys, lecture_lib, lecture_lib.data, lecture_lib.reference; print('matplotlib' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+PAIRING = SOLVERS | {
+    "fit": lambda X, t: ll.fit(ll.with_bias, ll.least_squares, X, t),
+    "posterior": ll.gaussian_posterior,
+    "cross_validate": lambda X, t: ll.cross_validate(PAIRING["fit"], X, t, k=2),
+    "leave_one_out": lambda Phi, t: ll.ridge_leave_one_out(Phi, t, 1),
+    "rbf_cross_validate": lambda X, t: ll.rbf_cross_validate(X, t, 1, 1, k=2),
+    "weights and rows": lambda Phi, weights: ll.weighted_least_squares(Phi, T, weights),
+    "weights and targets": lambda X, weights: ll.weighted_least_squares(PHI, X[1], weights),
+    "weights through fit": lambda X, weights: ll.fit(ll.with_bias, ll.weighted_least_squares, X, T, weights),
+    "plot_fit": lambda X, t: plot_fit(X[1], t, {}),
+}
+INDEXES = [
+    pd.RangeIndex(5),
+    pd.Index(["a", "a", "b", "c", "c"]),
+    pd.Index([1, np.nan, 2, 3, 4]),
+    pd.Index([1, "b", 2.5, None, "e"]),
+    pd.CategoricalIndex(list("abcde")),
+    pd.date_range("2020", periods=5, tz="UTC"),
+    pd.MultiIndex.from_arrays([list("aabbc"), range(5)]),
+]
+
+
+@pytest.mark.parametrize("use", PAIRING.values(), ids=PAIRING)
+def test_the_same_labels_in_another_order_are_refused_as_in_statsmodels(use):
+    for index in INDEXES:
+        table, targets = pd.DataFrame(PHI, index), pd.Series(T, index).iloc[::-1]
+        with pytest.raises(ValueError, match="not aligned"):
+            OLS(targets, table)
+        with pytest.raises(ValueError, match="same index labels in another order"):
+            use(table, targets)
+
+
+def test_other_labels_or_the_same_order_are_paired_by_position():
+    indexes = [*INDEXES, pd.Index(range(5), dtype="Int64"), pd.RangeIndex(7, 2, -1)]
+    for index in indexes:
+        for other in indexes:
+            w = ll.least_squares(pd.DataFrame(PHI, index), pd.Series(T, other))
+            assert w == pytest.approx(OLS(T, PHI).fit().params)
