@@ -80,8 +80,8 @@ def test_a_right_answer_gives_the_value_that_is_stated(assignment, monkeypatch):
         ("chooseSigma", "worst width"),
         ("chooseSigma", "not collected"),
         ("crossValidate", "wrong divisor"),
-        ("crossValidate", "λ ignored"),
-        ("fitBestRBF", "refit without λ"),
+        ("crossValidate", "λ not passed on"),
+        ("fitBestRBF", "refit with another λ"),
     ],
 )
 def test_a_slip_in_a_validation_scheme_shows_with_the_real_fit(name, hint, monkeypatch):

@@ -25,7 +25,8 @@ def mistakes(assignment, name, answer):
     ("assignment", "name", "answer", "named"),
     [
         (A3, "fitBestRBF", "lambda X, y, s, lam: leastSquaresRBF(X.T, y, s[0], lam)", ["too few rows of X"]),
-        (A3, "fitBestRBF", "lambda X, y, s, lam: leastSquaresRBF(X[9:], y, s[0], lam)", ["X and y from different folds"]),
+        (A3, "fitBestRBF", "lambda X, y, s, lam: leastSquaresRBF(X[9:], y, s[0], lam)", ["rows and targets differ in number"]),
+        (A3, "fitBestRBF", "lambda X, y, s, lam: leastSquaresRBF(X, s, s[0], lam)", ["rows and targets differ in number"]),
         (A1, "ridgeDerivatives", "lambda x, A, b, k: (k * x + A.T @ (A - b), k * np.eye(len(x)) + A.T @ A)", ["several numbers where one belongs", "shapes do not broadcast"]),
         (A6, "polyBasis", "lambda x, deg: x[:, None] ** np.arange(1)", ["wrong number of columns"]),
         (A6, "polyBasis", "lambda x, deg: np.cumprod(np.c_[np.eye(len(x))[:, :3], np.tile(x[:, None], deg)], 1)", ["wrong number of columns"]),
@@ -62,6 +63,12 @@ def test_a_slip_gets_the_hints_that_its_evidence_supports(assignment, name, answ
 )
 def test_the_confusions_of_a_fixed_answer_stay_out_of_the_hand_out(assignment, name):
     assert not any(case.mistakes for case in questions.visible(assignment)[name].cases)
+
+
+def test_a_threshold_that_returns_signs_is_told_of_gamma_and_not_of_beta():
+    namespace = namespace_with(A6, "softThreshold = lambda beta, gamma: np.sign(beta)")
+    said = " ".join(" ".join(run(graded(A6, "0")["softThreshold"], namespace).lines).split())
+    assert "when `gamma` changes" in said and "when `beta` changes" not in said
 
 
 def test_a_fault_in_one_small_entry_is_no_factor_and_no_sign():

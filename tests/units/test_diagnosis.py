@@ -82,6 +82,16 @@ def test_a_pattern_of_passes_or_a_name_in_the_code_is_no_evidence(code):
     assert found.share < 1 and set(found.mistakes) <= {"shapes do not fit a product"}  # the exception says that
 
 
+@pytest.mark.parametrize("part", ["np.sign(A)", "np.argsort(A)", "np.sign(A).sum() + 0 * A", "np.maximum(abs(A), 20)"])
+def test_an_argument_is_not_called_ignored_because_one_change_goes_unseen(part):
+    assert "argument ignored" not in verdict(powers(), f"f = lambda A, k: k + {part}").mistakes
+
+
+@pytest.mark.parametrize("weights", ["(w[:2] + 1)", "(w[:2] + (len(X) < 20))"])
+def test_a_fit_that_is_wrong_for_one_feature_is_not_said_to_work_for_it(weights):
+    assert "works for one feature only" not in verdict(line(), fit(weights=weights)).mistakes
+
+
 def test_a_relation_does_not_rest_on_one_case_when_the_others_crash():
     found = verdict(powers(), "f = lambda A, k: np.exp(k * A) + 1 if len(A) == 4 else 1 / 0")
     assert found.share == 0 and found.mistakes == []

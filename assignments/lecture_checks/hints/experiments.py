@@ -17,6 +17,7 @@ from ..tables import is_table
 
 MOST_PAIRINGS = 12  # ways to pair the notebook's arrays with the arguments
 ROUND_COUNT = 20  # so many rows split evenly into halves, quarters, fifths and tenths
+FAR = 100  # a factor that takes an argument across a cap or a threshold
 
 
 def global_data(judged: JudgedCase, ask: Ask) -> Hint | None:
@@ -68,14 +69,15 @@ def fixed_size(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
             " stay the same when the data gets shorter?"
         )
         return Hint("tied to a number of rows", text)
-    if np.ndim(_rows(bad)) == 2 and _rows(bad).shape[1] > 1 and not _breaks(_first_feature(bad), ask):
+    is_a_matrix = _rows(bad).ndim == 2
+    if is_a_matrix and _is_right_for_one_feature_only(judged_cases) and not _breaks(_first_feature(bad), ask):
         text = "It breaks on this data, and runs on its first feature alone. `X` is (n, d), and d need not be 1."
         return Hint("works for one feature only", text)
     return None
 
 
 def ignored_argument(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
-    """Return a hint if, on every case, the result stays exactly the same when one argument changes."""
+    """Return a hint if, on every case, the result stays exactly the same however one argument changes."""
     answered = [judged for judged in judged_cases if not judged.outcome.no_value and judged.outcome.value is not None]
     if any(NO_RESULT in judged.seen or NOT_FINITE in judged.seen for judged in answered):
         return None  # None and NaN stay the same whatever is used
@@ -129,6 +131,16 @@ def _rows(call: Call) -> np.ndarray:
     return np.asarray(call.args[0])
 
 
+def _features(call: Call) -> int:
+    return int(np.prod(_rows(call).shape[1:]))
+
+
+def _is_right_for_one_feature_only(judged_cases: list[JudgedCase]) -> bool:
+    """Return whether the fits that pass are exactly those with one feature."""
+    fits = [judged for judged in judged_cases if _takes_rows(judged.case.call)]
+    return all(judged.passed == (_features(judged.case.call) == 1) for judged in fits)
+
+
 def _first_rows(call: Call, rows: int) -> Call:
     count = len(_rows(call))
     args = [value[:rows] if _shape(value)[:1] == (count,) else value for value in call.args or []]
@@ -169,24 +181,34 @@ def _ignores(judged: JudgedCase, position: int, ask: Ask) -> bool:
     args = list(call.args or [])
     if position >= len(args) or (position == PREDICTED and call.predict is None):
         return False
-    other = _changed(call.predict if position == PREDICTED else args[position])
-    if other is None:
-        return False
     if position == PREDICTED:
-        return _is_same(judged.outcome, ask(replace(call, predict=other)))
-    args[position] = other
-    return _is_same(judged.outcome, ask(replace(call, args=args)))
+        calls = [replace(call, predict=other) for other in _changes(call.predict)]
+    else:
+        calls = [
+            replace(call, args=[*args[:position], other, *args[position + 1 :]]) for other in _changes(args[position])
+        ]
+    return bool(calls) and all(_is_same(judged.outcome, ask(changed)) for changed in calls)
 
 
-def _changed(value: Any) -> Any:
-    """Return a value of the same kind and shape, changed unevenly so that no shift or scale can undo it."""
+def _changes(value: Any) -> list[Any]:
+    """Return values of the same kind and shape that differ from this one in size, in sign and in order.
+
+    One change is no evidence: code that takes a sign, a rank, a size or a sum is blind to some changes.
+    """
     array = np.asarray(value) if isinstance(value, (int, float, np.number, np.ndarray)) else np.array(None)
     if array.dtype.kind in "iu":
-        return value + 1
-    if array.dtype.kind != "f":
-        return None
-    factors = 1.5 + 0.4 * np.cos(np.arange(array.size)).reshape(array.shape)
-    return (array * factors + 0.01 * np.abs(array).max(initial=0) * factors)[()]
+        changes = [value + 1, value // 2]
+    elif array.dtype.kind == "f":
+        factors = 1.5 + 0.4 * np.cos(np.arange(array.size)).reshape(array.shape)  # no shift or scale undoes these
+        uneven = (array * factors + 0.01 * np.abs(array).max(initial=0) * factors)[()]
+        changes = [uneven, value * FAR, value / FAR]
+    else:
+        return []
+    if array.dtype.kind != "u":
+        changes.append(-value)
+    if array.size > 1:
+        changes.append(np.roll(array, 1))
+    return changes
 
 
 def _is_same(first: Outcome, second: Outcome) -> bool:

@@ -52,7 +52,6 @@ SCRIPT = {
 }
 FINDS_LEAST = r"\b(?:argmin|min|argsort|sorted)\b"  # among the names in code that keeps no least error of its own
 CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
-MISALIGNED = "X and y from different folds"
 MANY = r"(?![12]\b)\d+"  # a size in an error message that counts rows, since no case has more than two features
 TIMES_TARGETS = r"\.T @ y\b|^$"  # the line of a fit where its rows meet its targets, or a line with no source
 NOT_COMBINED = "folds not combined"
@@ -71,8 +70,9 @@ SPLIT_SLIPS = [
         raises="X[AB] must be a 2-dimensional array",
     ),
     Mistake(
-        MISALIGNED,
-        "A fit got one number of rows and another of targets. Do you pick from X and y with the same row numbers?",
+        "rows and targets differ in number",
+        "A fit got one number of rows and another of targets. Print the shapes of its first two arguments. Are they X"
+        " and y, picked with the same row numbers?",
         raises=rf"matmul: .*mismatch.*size {MANY} is different from {MANY}",
         at=TIMES_TARGETS,
     ),
@@ -88,7 +88,7 @@ SPLIT_SLIPS = [
         raises="could not be broadcast together",
         at=r"sigma\*\*2|lam \* np\.eye",
     ),
-    Mistake(MISALIGNED, "Use one list of row numbers to pick from both X and y.", seen=Scheme.MISALIGNED),
+    Mistake("targets of other rows", "Use one list of row numbers to pick from both X and y.", seen=Scheme.MISALIGNED),
     Mistake(
         "rows looked for along the wrong axis",
         "A row number is used to pick a column. Rows lie along axis 0.",
@@ -112,7 +112,7 @@ SPLIT_SLIPS = [
         seen=Scheme.NEIGHBOURS,
     ),
     Mistake(
-        "empty fold",
+        "no rows to fit or test",
         "A fit was given no rows, or asked about none. Print the size of each part. Does it follow from `len(y)`?",
         seen=Scheme.EMPTY_FOLD,
     ),
@@ -153,7 +153,7 @@ FOLD_SLIPS = [
     ),
     Mistake("rows left over", "When 10 does not divide n, some folds get one more row.", seen=Scheme.REMAINDER),
     Mistake("σ not passed on", "Pass sigma on to every fit, as it is.", seen=Scheme.OTHER_SIGMA),
-    Mistake("λ ignored", "Pass lam on to every fit, as it is.", seen=Scheme.OTHER_LAM),
+    Mistake("λ not passed on", "Pass lam on to every fit, as it is.", seen=Scheme.OTHER_LAM),
     Mistake(
         "wrong divisor",
         "Count the squared errors that you add up, and divide by that, once.",
@@ -169,8 +169,8 @@ FOLD_SLIPS = [
 ]
 REFIT_SLIPS = [
     Mistake("no refit", "Once σ is chosen, fit again, to all the rows.", seen=Scheme.NO_REFIT),
-    Mistake("refit without λ", "The final fit needs the same lam as the search.", seen=Scheme.REFIT_LAM),
-    Mistake("λ ignored", "Search with the same lam as you use in the end.", seen=Scheme.OTHER_LAM),
+    Mistake("refit with another λ", "The final fit needs the same lam as the search.", seen=Scheme.REFIT_LAM),
+    Mistake("search with another λ", "Search with the same lam as you use in the end.", seen=Scheme.OTHER_LAM),
     Mistake("no cross-validation", "Score each σ on several folds, as crossValidate does.", seen=Scheme.ONE_SPLIT),
     Mistake(
         "refit with another σ",
