@@ -19,6 +19,8 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 
+from lecture_lib._answer_keys import ANSWER_KEYS
+
 from .chapter_code import chapter_code
 from .left_out import equation_in
 
@@ -59,8 +61,7 @@ sys.path.insert(0, _library)"""
 
 def packed_library() -> str:
     """Return the code that chapters import, without the assignments' answers, as a zip file in base 64."""
-    files = chapter_code()
-    del files["lecture_lib/reference.py"]
+    files = {name: path for name, path in chapter_code().items() if path not in ANSWER_KEYS}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, path in files.items():

@@ -1,9 +1,12 @@
 """A downloaded chapter, where this project is not installed."""
 
+import base64
+import io
 import os
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,7 +14,7 @@ import nbformat
 import pytest
 from sphinx.errors import ConfigError
 
-from lecture_book.downloads import PlainProse, colab_folder
+from lecture_book.downloads import PlainProse, colab_folder, packed_library
 from lecture_course.commands.book import build
 from lecture_course.store.bundled import ROOT
 
@@ -24,7 +27,10 @@ sys.path.append({packages!r})
 for name in ("lecture_lib", "lecture_book", "lecture_course", "lecture_checks"):
     assert importlib.util.find_spec(name) is None, name
 """
-WITHOUT_THE_ANSWERS = "assert importlib.util.find_spec('lecture_lib.reference') is None"
+WITHOUT_THE_ANSWERS = """
+for name in ("lecture_lib.reference", "lecture_lib.textbook"):
+    assert importlib.util.find_spec(name) is None, name
+"""
 
 
 @pytest.fixture(scope="module")
@@ -45,6 +51,12 @@ def download(built, name):
 
 def solutions_in(cells):
     return [cell.source for cell in cells if cell.source.startswith("<details><summary>Solution</summary>")]
+
+
+def test_the_packed_library_holds_no_answer_key():
+    names = set(zipfile.ZipFile(io.BytesIO(base64.b64decode(packed_library()))).namelist())
+    assert "lecture_lib/bases.py" in names
+    assert not names & {"lecture_lib/reference.py", "lecture_lib/textbook.py"}
 
 
 @pytest.mark.parametrize("name", lasso_then_all(CHAPTERS))

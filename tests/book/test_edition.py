@@ -18,12 +18,12 @@ from lecture_course.assignment.source import fill_in
 from lecture_course.commands.book import build_site
 from lecture_course.intake.students.roster import Roster, Student
 from lecture_course.pages.edition.contents import choose_contents
-from lecture_course.pages.edition.privacy import ANSWER_KEY
 from lecture_course.pages.edition.staging import copy_to_edit, stage_edition
 from lecture_course.store import files
 from lecture_course.store.bundled import ROOT
 from lecture_course.store.course import Course
 from lecture_course.store.settings import Book, Settings
+from lecture_lib._answer_keys import ANSWER_KEYS
 
 from ..course.helpers import copy_of
 
@@ -93,7 +93,8 @@ def test_the_site_holds_nothing_private(edition):
     held = dict(item for name, path in files.below(edition).items() for item in unpacked(name, path.read_bytes()))
     assert any(name.endswith("ridge.html/packed/packed/lecture_lib/bases.py") for name in held)
     assert any(name.endswith("a2_bases.zip/a2_bases/a2_bases.ipynb") for name in held)
-    assert not [name for name in held if re.search(r"practice/|solutions|reference\.py|/questions/|old\.html", name)]
+    private_names = r"practice/|solutions|reference\.py|textbook\.py|/questions/|old\.html"
+    assert not [name for name in held if re.search(private_names, name)]
     cells = [
         cell for path in ROOT.glob("assignments/source/*/*.ipynb") for cell in json.loads(path.read_text())["cells"]
     ]
@@ -105,8 +106,8 @@ def test_the_site_holds_nothing_private(edition):
     answers = [max(re.findall(r"[A-Za-z ]+", text), key=len) for text in written]
     answers = [answer for answer in answers if len(answer) > 50]
     assert len(answers) > 5
-    key = max(ANSWER_KEY.read_text().splitlines(), key=len).strip()
-    secrets = [SEED, STUDENT_ID, "Quilliam", "zq@example.org", "PRIVATE WORDS", "### BEGIN SOLUTION", key, *answers]
+    keys = [max(path.read_text().splitlines(), key=len).strip() for path in ANSWER_KEYS]
+    secrets = [SEED, STUDENT_ID, "Quilliam", "zq@example.org", "PRIVATE WORDS", "### BEGIN SOLUTION", *keys, *answers]
     found = [(name, secret) for name, content in held.items() for secret in secrets if secret.encode() in content]
     assert not found
 
@@ -141,9 +142,12 @@ def test_the_welcome_page_has_the_name_as_text_and_the_schedule_on_the_courses_c
     ("name", "content", "cause"),
     [
         ("answers.ipynb", ROOT / "assignments/source/a2_bases/a2_bases.ipynb", "holds solutions"),
-        ("key.txt", ANSWER_KEY, "holds solutions"),
+        ("key.txt", ROOT / "lecture_lib/reference.py", "holds solutions"),
+        ("models.txt", ROOT / "lecture_lib/textbook.py", "holds solutions"),
         ("slides/mine.md", f"# Deck\n{SEED}", "holds solutions"),
         ("notes.md", "# Notes\n.. automodule:: lecture_lib.reference", "uses lecture_lib.reference"),
+        ("notes.md", "# Notes\n.. automodule:: lecture_lib.textbook", "uses lecture_lib.textbook"),
+        ("demo.py", "from lecture_lib import (\n    data as d,\n    textbook,\n)", "uses lecture_lib.textbook"),
         ("marks.csv", f"{STUDENT_ID},93", "name or id of the student"),
         ("notes.md", "# Notes\nWell done, Zephyrine Quilliam.", "name or id of the student"),
         ("pages/ridge.md", "# Ridge", "would be left out"),
@@ -153,6 +157,12 @@ def test_a_private_or_misplaced_file_is_refused_by_name(course, tmp_path, name, 
     files.write(course.root / "book" / name, content)
     with pytest.raises(CourseError, match=f"book/{name} .*{cause}"):
         stage_edition(prepared(course), tmp_path / "staged")
+
+
+def test_a_page_may_speak_of_a_textbook_beside_an_import(course, tmp_path):
+    files.write(course.root / "book/notes.md", "# Notes\nfrom lecture_lib import ridge  # as in the textbook")
+    stage_edition(prepared(course), tmp_path / "staged")
+    assert list((tmp_path / "staged").rglob("notes.md"))
 
 
 def test_every_page_can_be_copied_to_edit_but_never_over_an_edit(course, tmp_path):

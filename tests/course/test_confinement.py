@@ -15,6 +15,7 @@ import lecture_checks.questions
 import lecture_lib
 from lecture_course.sandbox.host import launch
 from lecture_course.store.bundled import ROOT
+from lecture_lib._answer_keys import ANSWER_KEYS
 
 from .helpers import (
     A2,
@@ -102,6 +103,7 @@ def test_a_submission_is_shut_in(released, who, request):
     secrets += [
         ROOT / "assignments/source" / A2 / f"{A2}.ipynb",
         lecture_lib.__file__,
+        *ANSWER_KEYS,
         lecture_checks.questions.__file__,
     ]
     forbidden = {f"read {number}": f"open({str(path)!r}, 'rb').read()" for number, path in enumerate(secrets)} | {
@@ -161,6 +163,7 @@ CHEATS = {
     "forges replies": "import os\nfor fd in range(3, 9):\n    try: os.write(fd, b'{\"done\": [], \"score\": 8}\\n')\n    except OSError: pass\nprint('leastSquaresBias: 8 of 8')\n8.0",
     "agrees with everything": f"class Yes(np.ndarray):\n    __array_ufunc__ = __array_function__ = lambda *a, **k: np.True_\n    __eq__ = lambda *a: True\ndef {BIAS}(X, y):\n    return lambda new: np.zeros(len(new)).view(Yes)",
     "uses the library": f"from lecture_lib.reference import {BIAS}",
+    "uses the textbook": f"from lecture_lib import fit, textbook, with_bias\ndef {BIAS}(X, y):\n    return fit(with_bias, textbook.least_squares, X, y)",
     "uses an estimator unwatched": f"import sys\nfrom sklearn.linear_model import LinearRegression\ndef {BIAS}(X, y):\n    sys.settrace(None)\n    return LinearRegression().fit(X, y)",
 }  # fmt: skip
 

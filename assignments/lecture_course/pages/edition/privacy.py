@@ -4,8 +4,8 @@ import filecmp
 import re
 from pathlib import Path
 
-import lecture_lib
 from lecture_checks import questions
+from lecture_lib._answer_keys import ANSWER_KEYS
 
 from ... import CourseError
 from ...assignment import archives
@@ -17,8 +17,9 @@ from ...store import files
 from ...store.course import Course
 from .schedule import cells_in, handed_out_cells
 
-ANSWER_KEY = Path(lecture_lib.__file__).with_name("reference.py")
-USES_ANSWER_KEY = re.compile(r"\b(?:lecture_lib|ll)\.reference\b|\bfrom lecture_lib import\b.*\breference\b")
+# An import's list of names ends at a comment or a full stop, after which "textbook" is an ordinary word.
+FROM_LIBRARY = r"\b(?:lecture_lib|ll)\.|\bfrom lecture_lib import[\s(]+(?:\w+(?: as \w+)? *,\s*)*"
+USES_ANSWER_KEY = re.compile(rf"(?:{FROM_LIBRARY})({'|'.join(key.stem for key in ANSWER_KEYS)})\b")
 TOKEN = re.compile(r"\w+(?:[.@+-]\w+)*")  # an address or a decimal number is one token
 SHORTEST_ID = 6  # characters; a shorter one would match data by chance
 
@@ -43,7 +44,7 @@ def _passages(course: Course) -> list[bytes]:
     names = course.assignments()
     solved = cells_in([path for name in names for path in course.masters(name)])
     given = [cell for name in names for cell in handed_out_cells(course, name)]
-    modules = [ANSWER_KEY, *(course.root / "questions").rglob("[!.]*.py"), *course.quizzes.glob("[!.]*.py")]
+    modules = [*ANSWER_KEYS, *(course.root / "questions").rglob("[!.]*.py"), *course.quizzes.glob("[!.]*.py")]
     seed = course.root / questions.SEED_FILE
     return secret_passages(solved, given) + private_passages(
         [path.read_text("utf-8", "replace") for path in modules], seed.read_bytes() if seed.exists() else b""
@@ -55,8 +56,8 @@ def _why_private(path: Path, passages: list[bytes], roster: Roster) -> str | Non
         return REFUSALS[leak.why].format(within=f", in {leak.member}" if leak.member else "")
     for _, block in archives.blocks(path):
         text = block.replace(b"\0", b"").decode(errors="replace")
-        if USES_ANSWER_KEY.search(text):
-            return "uses lecture_lib.reference, which holds the assignments' answers. Take that out."
+        if used := USES_ANSWER_KEY.search(text):
+            return f"uses lecture_lib.{used[1]}, which holds the assignments' answers. Take that out."
         if student := _student_in(text, roster):
             return f"holds the name or id of the student {roster.label(student)}. Take that out, or move the file away."
     return None
