@@ -144,6 +144,14 @@ def test_a_score_lost_to_the_container_is_flagged(bundled, root):
 
 
 @confined
+def test_an_upload_cannot_use_the_bundles_textbook(bundled, root):
+    assert (root / "source/code/lecture_lib/textbook.py").exists()
+    code = "from lecture_lib import textbook; assert float(textbook.ridge(np.eye(1), np.full(1, 4), 1)[0]) == 2"
+    tests = scored(results(root, with_answers_after(bundled, f"import numpy as np; {code}")))
+    assert tests and not any(test["score"] for test in tests)
+
+
+@confined
 def test_nothing_that_a_run_finds_shows_before_publication(bundled, root):
     work = json.loads(signed(bundled))
     work["cells"].append(own("import lecture_checks\nimport sys\nsys.settrace(None)\nimport os\nos._exit(1)"))
