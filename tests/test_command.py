@@ -94,7 +94,7 @@ def test_the_demo_grades_its_class_and_a_second_run_keeps_what_was_added(tmp_pat
     main(["demo", str(tmp_path / "demo")])
     table = capsys.readouterr().out.split("Made-up student")[1]
     rows = {line[9:32].strip(): line[32:].split() for line in table.splitlines() if line.startswith("Made-up")}
-    assert rows["In a group"][3] == "24" and rows["Late"][4] == "19.2" and rows["Blank"] == ["0"] * 4 + ["graded"]
+    assert rows["In a group"][0] == "24" and rows["Late"][:2] == ["4.8", "19.2"] and rows["Blank"] == ["0", "graded"]
     assert rows["Unreadable"] == ["needs", "attention"]
     (mine := tmp_path / "demo/course/notes.txt").write_text("mine")
     main(["demo", str(tmp_path / "demo")])

@@ -51,7 +51,7 @@ def test_a_loop_and_a_sleep_are_stopped_and_the_answers_after_them_keep_their_ma
 def test_the_demo_builds_the_book_and_grades_its_class(tmp_path):
     table = run(tmp_path, LECTURE, "demo").split("Made-up student")[1]
     rows = {line[9:32].strip(): line[32:].split() for line in table.splitlines() if line.startswith("Made-up")}
-    assert rows["In a group"][3] == "24" and rows["Late"][4] == "19.2" and rows["Blank"] == ["0"] * 4 + ["graded"]
+    assert rows["In a group"][0] == "24" and rows["Late"][:2] == ["4.8", "19.2"] and rows["Blank"] == ["0", "graded"]
     assert rows["Unreadable"] == ["needs", "attention"]
     demo = tmp_path / "lecture-demo"
     assert "<img" in next(demo.glob("_build/html/**/lasso.html")).read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ from ..store import files
 from ..store.bundled import ROOT
 from ..store.course import Course
 from ..store.tables import as_csv
-from ._course import PATH
+from ._course import PATH, held
 from ._made_up import CLASS, completed
 from .book import build
 from .collect import collect
@@ -32,9 +32,33 @@ PEOPLE = {
 
 @click.command()
 @click.argument("folder", metavar="[DIR]", type=PATH, default="lecture-demo")
-def demo(folder: Path) -> None:
+@click.option(
+    "--class-only",
+    is_flag=True,
+    help=f"Only write the made-up class's files into DIR. Run it in a course that has released {ASSIGNMENT}.",
+)
+def demo(folder: Path, class_only: bool) -> None:
     if folder.exists() and not (folder / MARKER).exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CourseError(f"{folder} exists, and the demo did not make it. Name a new folder.")
+    if class_only:
+        _write_class_files(folder)
+    else:
+        _show_everything(folder)
+
+
+def _write_class_files(folder: Path) -> None:
+    """Write the made-up class's gradebook, and its answers to the hand-out of the course that we are in."""
+    with held(Path.cwd()) as course:
+        if not all((place / ASSIGNMENT / f"{ASSIGNMENT}.ipynb").exists() for place in (course.source, course.release)):
+            raise CourseError(f"the made-up class answers {ASSIGNMENT}. Run `lecture release {ASSIGNMENT}` first.")
+        files.write(folder / MARKER, "")
+        _make_up_class(course, folder)
+    print(f"Wrote gradebook.csv and download.zip in {folder}, for {len(PEOPLE)} made-up students.")
+    print("Their notebooks hold the master's solutions, so keep them private.")
+
+
+def _show_everything(folder: Path) -> None:
+    """Build the book, grade the made-up class in a course of its own, and print where the results are."""
     files.write(folder / MARKER, "")
     page = build(ROOT, folder)
     inputs = folder.resolve() / "from-blackboard"
@@ -53,10 +77,10 @@ def demo(folder: Path) -> None:
             _run(mark, ASSIGNMENT, "--share", "you")
 
     grades = course.root / "grades.csv"
-    print(f"\n{'Made-up student':<32}{'2.1':>5}{'2.2':>5}{'2.3':>5}{'Late':>6}{'Total':>7}  Status")
+    print(f"\n{'Made-up student':<32}{'Late':>6}{'Total':>7}  Status")
     with grades.open(encoding="utf-8-sig", newline="") as file:
-        for _, name, *scores, late, total, _, status, _ in list(csv.reader(file))[1:]:
-            print(f"{name:<32}{''.join(f'{score:>5}' for score in scores)}{late:>6}{total:>7}  {status}")
+        for _, name, *_, late, total, _, status, _ in list(csv.reader(file))[1:]:
+            print(f"{name:<32}{late:>6}{total:>7}  {status}")
     print("Of the 30 points, 24 are automatic and 6 are marked by hand.\n")
     print(f"Book:         {page.as_uri()}")
     print(f"Class report: {(course.root / 'reports' / f'{ASSIGNMENT}.html').as_uri()}")
