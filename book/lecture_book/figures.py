@@ -36,6 +36,8 @@ def figures_of(env: BuildEnvironment, page: str) -> list[Figure]:
     figures = []
     seen: Counter[str] = Counter()
     for image in env.get_doctree(page).findall(nodes.image):
+        if image["uri"].startswith("data:"):  # a practice question's figure, which is no file
+            continue
         source = Path(env.srcdir) / image["uri"]
         stem = nodes.make_id(f"{Path(page).name} {_heading(image)}")
         seen[stem] += 1
