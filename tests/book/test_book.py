@@ -91,6 +91,7 @@ def test_without_latex_the_message_says_what_to_install(monkeypatch, tmp_path):
         build_pdf(ROOT, tmp_path)
 
 
+@pytest.mark.long
 def test_a_library_change_reruns_the_chapters_and_a_false_result_fails_the_build(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "lecture_lib", tmp_path / "code/lecture_lib")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "code"), prepend=os.pathsep)

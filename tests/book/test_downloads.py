@@ -123,6 +123,7 @@ def test_download_saves_the_notebook_from_a_file_address(page, site):
     assert page.get_by_text("Open in Colab").count() == 0
 
 
+@pytest.mark.long
 def test_one_setting_adds_a_colab_button_and_index_entries_are_dropped(tmp_path):
     setting = "github_folder: https://github.com/owner/course/tree/gh-pages/"
     (tmp_path / "_config.yml").write_text((ROOT / "_config.yml").read_text().replace('github_folder: ""', setting))

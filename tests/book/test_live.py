@@ -95,6 +95,7 @@ def test_run_uses_the_code_on_the_screen_and_recovers_from_errors(cells):
         third.shows(shown)
 
 
+@pytest.mark.long
 def test_stop_ends_every_cell_even_one_that_ignores_interrupts(cells, tmp_path):
     first, second, third = cells
     pulse = tmp_path / "pulse"
@@ -121,6 +122,7 @@ def test_stop_ends_every_cell_even_one_that_ignores_interrupts(cells, tmp_path):
     assert not pulse.exists()
 
 
+@pytest.mark.long
 def test_output_is_bounded_and_an_error_after_it_still_shows(cells):
     cell = cells[0]
     for flood in [
@@ -136,6 +138,7 @@ def test_output_is_bounded_and_an_error_after_it_still_shows(cells):
         assert len(text) < 52_000 and text.count("\n") < 550
 
 
+@pytest.mark.long
 def test_help_mathematics_and_markdown_are_shown(cells):
     cell = cells[0]
     cell.run("len?")
@@ -145,6 +148,7 @@ def test_help_mathematics_and_markdown_are_shown(cells):
     expect(cell.output.locator("strong")).to_have_text("bold")
 
 
+@pytest.mark.long
 def test_the_editor_indents_and_the_keyboard_can_leave_it(chapter, cells):
     editor = cells[0].editor
     editor.fill("if a:")
@@ -163,6 +167,7 @@ def test_the_editor_indents_and_the_keyboard_can_leave_it(chapter, cells):
     expect(editor).not_to_be_focused()
 
 
+@pytest.mark.long
 def test_a_failed_build_shows_its_warning_each_time(tmp_path):
     shutil.copy(ROOT / "_config.yml", tmp_path)
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/pages/index\n")

@@ -164,6 +164,7 @@ def test_a_result_on_which_the_instructors_rule_raises_goes_to_a_marker(course, 
 
 
 @confined
+@pytest.mark.long
 def test_the_manuals_homework_is_written_tried_released_graded_and_marked(course, master, capsys, tmp_path):
     *answers, check, questions = (text for language, text in blocks("questions.md")[:6] if language == "python")
     assert len(questions.splitlines()) < 40

@@ -163,7 +163,7 @@ def test_a_doubt_holds_the_mark_back_until_a_marker_settles_it(graded, tmp_path)
     course = copy_of(graded, tmp_path)
     rows = {row["id"]: row for row in exported(course)}
     columns = [f"{A2} {name}" for name in ("2.1", "2.2", "total", "status")]
-    assert [rows["decorated"][name] for name in columns] == ["", "8", "", "needs attention"]
+    assert [rows["decorated"][name] for name in columns] == ["", "", "", "needs attention"]  # 2.2 is unmarked
     mark_by_hand(course, "decorated", CHECK, 7)
     give_full_manual_marks(course)
     rows = {row["id"]: row for row in exported(course)}

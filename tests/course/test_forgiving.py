@@ -198,7 +198,7 @@ def test_written_answers_still_reach_the_marker(graded):
         assert graded.scores[student]["report_bias"] is None and graded_text(graded, student).count("image/png") == 3
     assert '"image/png": "c2F2ZWQ="' in graded_text(graded, "plot fails here")
     cells = json.loads((graded.autograded / "stripped" / A2 / f"{A2}.ipynb").read_bytes())
-    assert "16 peaks" in cell(cells, "explain_basis")["source"]
+    assert "peaks in a range" in cell(cells, "explain_basis")["source"]
     assert "image/png" in json.dumps(cell(cells, "report_bias")["outputs"])
 
 

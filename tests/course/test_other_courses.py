@@ -249,7 +249,14 @@ def test_a_course_works_wherever_it_is(tmp_path, place):
 
 
 @confined
-@pytest.mark.parametrize("garbage", [b"", b"\xff\x00 not JSON", b'{"claims": [1], "stamp": 2, "source": 3}'])
+@pytest.mark.parametrize(
+    "garbage",
+    [
+        b"\xff\x00 not JSON",
+        pytest.param(b"", marks=pytest.mark.long),
+        pytest.param(b'{"by_folder": [1], "stamp": 2, "source": 3}', marks=pytest.mark.long),
+    ],
+)
 def test_a_spoilt_cache_changes_nothing(tmp_path, garbage):
     course = small_course(tmp_path)
     hand_in(course, "right", problem(), "ps1")

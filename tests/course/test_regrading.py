@@ -129,9 +129,7 @@ def small_class(course):
     return course
 
 
-@pytest.mark.parametrize(
-    "moments", [(0.55, 0.8), pytest.param((0.2, 0.4, 0.55, 0.7, 0.8, 0.9), marks=pytest.mark.long)]
-)
+@pytest.mark.parametrize("moments", [(0.7,), pytest.param((0.2, 0.4, 0.55, 0.7, 0.8, 0.9), marks=pytest.mark.long)])
 def test_killed_at_any_moment_or_run_twice_at_once_it_gives_the_same_grades(released, tmp_path, moments):
     calm, killed, raced = (small_class(copy_of(released, tmp_path / name)) for name in ("calm", "killed", "raced"))
     start = time.monotonic()

@@ -77,6 +77,7 @@ def test_partial_credit_feedback_and_export_agree(course, tmp_path):
     assert "a seed for the tests" not in page
 
 
+@pytest.mark.long
 def test_validate_passes_right_work_and_shows_the_hint_for_wrong_work(course):
     right = hand_in(course, "right", notebook(course))
     wrong = hand_in(course, "wrong", notebook(course, **CLASS["Bias lost in predict"]))

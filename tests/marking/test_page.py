@@ -56,6 +56,7 @@ def test_marking_alone_reaches_the_gradebook_the_feedback_and_the_export(course,
     assert "never" in (course.feedback / "s2" / A2 / f"{A2}.html").read_text()
 
 
+@pytest.mark.long
 def test_undo_a_reload_and_a_changed_rubric_item(course, page):
     with served(course, page):
         go_to(page, "explain_degrees", "says s1")
@@ -86,6 +87,7 @@ def test_undo_a_reload_and_a_changed_rubric_item(course, page):
     assert "Says why" not in (course.feedback / "s1" / A2 / f"{A2}.html").read_text()
 
 
+@pytest.mark.long
 def test_a_waived_deduction_gives_full_marks_and_a_typed_score_outlives_its_items(course, page):
     master = course.source / A2 / f"{A2}.ipynb"
     text = master.read_text()
@@ -124,6 +126,7 @@ def test_another_browser_cannot_replace_a_mark_that_it_has_not_seen(course, page
         assert stored(course, page, "explain_degrees") == {"s1": 1}
 
 
+@pytest.mark.long
 def test_a_failed_save_is_plain_to_see_and_loses_nothing(course, page, tmp_path):
     with served(course, page) as server:
         for address in (server.url.partition("?")[0], server.url[:-1]):
@@ -141,6 +144,7 @@ def test_a_failed_save_is_plain_to_see_and_loses_nothing(course, page, tmp_path)
     assert list(stored(course, None, "explain_degrees").values()) == [0.5]
 
 
+@pytest.mark.long
 def test_three_markers_with_a_conflict_and_a_resubmission(course, page, tmp_path, capsys):
     mark_by_hand(course, "s1", "report_bias", 1.125, "An earlier comment")
     lecture(course, "mark", A2, "--share", "ann,bo,cy")
@@ -184,6 +188,7 @@ def test_three_markers_with_a_conflict_and_a_resubmission(course, page, tmp_path
     assert page.faults == []
 
 
+@pytest.mark.long
 def test_two_markers_who_disagree_are_both_kept_and_a_marker_may_correct_their_own(course, page, tmp_path, capsys):
     files = {}
     for name, marker, key in [("ann", "ann", "f"), ("bo", "bo", "0"), ("ann again", "ann", "1")]:
@@ -231,6 +236,7 @@ def test_no_script_in_an_answer_runs_and_axe_finds_nothing_serious(course, page,
     assert page.evaluate("window.attacked") is None and page.faults == []
 
 
+@pytest.mark.long
 def test_a_rubric_that_turns_is_refused_on_the_page_and_reopens_marks_from_the_master(course, page):
     master = course.source / A2 / f"{A2}.ipynb"
     earning = r'0.5: Says why the training error cannot rise\\n",\s*"- 0.5: [^"]*'

@@ -114,6 +114,7 @@ def as_by_another_renderer(course, student):
     sql(course, "update lecture_answer set exact = ? where cell = 'explain_basis'", digest)
 
 
+@pytest.mark.long
 def test_its_links_work_in_jupyterlab(course, page):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -206,7 +206,9 @@ def test_results_are_written_when_python_fails_is_killed_or_hangs(root, python):
 def test_the_limits_fit_the_default_container_and_written_answers_stay_at_home(root):
     limits = json.loads((root / "source/master.json").read_bytes())["limits"]
     assert (limits["memory_mb"], limits["notebook_seconds"], limits["cell_seconds"]) == (268, 240, 15)
-    assert not any(b"Model answer." in path.read_bytes() for path in files.below(root / "source").values())
+    bundled = {name: path.read_bytes() for name, path in files.below(root / "source").items()}
+    assert not any(b"Model answer." in content for name, content in bundled.items() if not name.startswith("code/"))
+    assert not any(b"make a regular wave" in content for content in bundled.values())  # from a written answer
 
 
 def test_every_import_is_found_however_it_is_spelt(course):

@@ -5,6 +5,8 @@ import subprocess
 import textwrap
 from datetime import UTC, datetime
 
+import pytest
+
 from lecture_course.store.bundled import ROOT
 from lecture_course.store.course import Course
 
@@ -22,6 +24,7 @@ def blocks(page):
     return [(language, textwrap.dedent(text)) for language, text in found]
 
 
+@pytest.mark.long
 def test_the_instructors_guide(released, tmp_path):
     everyone, folder = people(6), tmp_path / "my-course"
     (tmp_path / "gradebook.csv").write_text(canvas_export(everyone))

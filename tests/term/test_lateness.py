@@ -102,6 +102,7 @@ def collect_one(course, download, kind, day="", also=None, downloaded=10):
 
 
 @confined
+@pytest.mark.long
 def test_without_times_unchanged_work_keeps_its_own_and_an_old_download_does_not_displace_a_newer(course):
     set_due(course)
     lecture(course, "roster", save(course, "roster.csv", f"id,name\n{A},{PEOPLE[0].first} {PEOPLE[0].last}\n"))

@@ -169,6 +169,7 @@ def test_two_columns_of_one_name_are_refused(course):
         exported(course)
 
 
+@pytest.mark.long
 def test_the_formgrader_and_nbgraders_export_show_the_late_penalty(course):
     collect_and_grade(course, Upload(ANN, NOTEBOOK, signed(course), datetime(2027, 2, 2, 9)))
     press = f"from nbgrader.apps import NbGrader; app = NbGrader(); app.load_config_file(); from nbgrader.apps.api import *; assert NbGraderAPI(config=app.config).generate_feedback({A2!r}, {ANN.number!r})['success']"
