@@ -52,6 +52,12 @@ EXPLAINED = [
         r"→.*argmin\(E.std\(1\)\)",
         "Unsound, but the spread grows with the mean, and picks the same width.",
     ),
+    (
+        "ridgeForBudget",
+        r"0\.0\) +→ +(pass|\(weights\(0\))",
+        "With no test of the budget, bisection still reaches λ = 0.",
+    ),
+    ("lassoWeights", r"break +→ +pass", "It reaches the same weights, and only takes longer."),
     ("fitBestRBF", r"→.*argmin\(E.mean\(1\)", "Every fold counts, and the task leaves open how."),
 ]
 

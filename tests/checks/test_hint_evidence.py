@@ -30,7 +30,7 @@ def mistakes(assignment, name, answer):
         (A1, "ridgeDerivatives", "lambda x, A, b, k: (k * x + A.T @ (A - b), k * np.eye(len(x)) + A.T @ A)", ["several numbers where one belongs", "shapes do not broadcast"]),
         (A6, "polyBasis", "lambda x, deg: x[:, None] ** np.arange(1)", ["wrong number of columns"]),
         (A6, "polyBasis", "lambda x, deg: np.cumprod(np.c_[np.eye(len(x))[:, :3], np.tile(x[:, None], deg)], 1)", ["wrong number of columns"]),
-        (A6, "pseudoInverse", "lambda Phi: np.where(Phi.T > 99, Phi.T, 0)", []),
+        (A6, "pseudoInverse", "lambda Phi: np.where(Phi.T > 99, Phi.T, 0)", ["only zeros"]),
         (A6, "gaussianBasis", GAUSSIAN.format("-d / s / 2"), ["square missing"]),
         (A6, "gaussianBasis", GAUSSIAN.format("-d * 2 / (2 * s**2)"), ["doubled for squared"]),
         (A6, "gaussianBasis", GAUSSIAN.format("-(s / d)**2 / 2"), ["fraction upside down"]),
@@ -43,10 +43,17 @@ def mistakes(assignment, name, answer):
         (A3, "crossValidate", "lambda X, y, s, lam: y[9:] @ X", ["shapes do not fit a product"]),
         (A3, "leastSquaresLocalRBF", "lambda X, y, s, lam: lambda new: (B := lambda A: np.exp(-((A[:, None] - X)**2).sum(2) / (2 * s**2)))(new) @ B(X).T @ y / lam", ["ZᵀZ missing"]),
         (A5, "mapEstimate", "lambda X, y, lams: X.T @ y / lams", ["squared error's matrix missing"]),
+        (A1, "ridgeMinimizer", "lambda A, b, lams: A.T @ b / lams", ["AᵀA missing"]),
+        (A1, "weightedMinimizer", "lambda A, b, W: np.linalg.solve(A.T @ W @ A, b)", ["sides of different lengths"]),
+        (A1, "weightedMinimizer", "lambda A, b, W: b[np.arange(A.size)]", ["index past the end"]),
+        (A1, "quadraticMinimizer", "lambda A, b: 0 * b", ["only zeros"]),
+        (A6, "gaussianBasis", GAUSSIAN.format("-d**2 / (2 / s**2)"), ["multiplied by σ²"]),
+        (A6, "gaussianBasis", GAUSSIAN.format("-d**2 / (2 * s * 2)"), ["σ doubled for squared"]),
+        (A6, "nearestOnPlane", "lambda c, a, b: (c + (k := (b - a @ c) / (a @ a)), k)", ["a left out of the step"]),
         (A5, "laplaceProgram", "'linear program'", ["prior overlooked"]),
         (A1, "evaluations", "{'a': [13, 24], 'b': 11}", ["α not on both terms", "term missing"]),
         (A1, "evaluations", "{'c': [5, 9], 'd': [[8, 5], [8, 13]]}", ["one entry wrong", "entries in the wrong places"]),
-        (A1, "evaluations", "{'a': [1, 1], 'b': 17, 'e': 16}", ["not the trace"]),
+        (A1, "evaluations", "{'a': [1, 1], 'b': 17, 'e': 16}", ["other entries added"]),
         (A1, "identities", "{'e': True}", ["factors reordered freely"]),
         (A3, "costs", "{'linear train': 'td'}", ["training and predicting swapped"]),
         (A3, "costs", "{'linear train': 'n d^2', 'RBF train': 'n^3'}", ["solving not counted", "building not counted"]),
@@ -90,3 +97,15 @@ def test_a_classifier_is_not_compared_with_a_line():
 
 def test_zero_has_no_sign_and_a_type_has_its_article():
     assert [show(-0.0), type_in_words(1), type_in_words([])] == ["0", "an int", "a list"]
+
+
+def test_a_split_that_needs_an_odd_number_of_rows_is_not_called_tied_to_one_size():
+    error = "meanSquaredError(leastSquaresRBF(X[::2], y[::2], s), X[1::2], y[1:-1:2])"
+    assert mistakes(A3, "chooseSigma", f"lambda X, y, sigmas: min(sigmas, key=lambda s: {error})") == ["lengths differ"]
+
+
+def test_folds_drawn_from_a_handful_of_rows_are_no_cross_validation():
+    fit = "leastSquaresRBF(np.delete(X, held, 0), np.delete(y, held), s, lam)"
+    error = f"sum(meanSquaredError({fit}, X[held], y[held]) for held in ([0, 2], [1, 3]))"
+    answer = f"lambda X, y, sigmas, lam: leastSquaresRBF(X, y, min(sigmas, key=lambda s: {error}), lam)"
+    assert mistakes(A3, "fitBestRBF", answer) == ["few rows held out"]

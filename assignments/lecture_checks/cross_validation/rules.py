@@ -15,6 +15,7 @@ from .stand_in import flattery, prediction
 ROUNDING = 1e-7  # relative: the same sum, added up in another order
 EXACT = 1e-9  # relative: tight, since a wrong error is matched against many candidates and must not hit one by chance
 FOLDS = 10
+LEAST_HELD = 0.1  # the share of the rows that any cross-validation holds out, in all its folds together
 
 
 class Scheme:
@@ -30,6 +31,7 @@ class Scheme:
     NEIGHBOURS = "a block of neighbours"
     SWAPPED = "trained on one fold"
     ONE_SPLIT = "one split"
+    FEW_HELD = "few rows ever held out"
     OTHER_COUNT = "another number of folds"
     HELD_TWICE = "rows held out twice"
     REMAINDER = "the remainder never held out"
@@ -223,6 +225,9 @@ def refitted(
     """
     fits = _fits(outcome, x, y, features, rows)
     _check_every_width_tested(fits, sigmas, folds=2)
+    held = np.any([fit.tested for fit in fits], axis=0).sum()
+    if held < LEAST_HELD * len(x):
+        raise Wrong(f"only {held} of the {len(x)} rows were ever held out.", Scheme.FEW_HELD)
     numbers(outcome.value)
     final = next((fit for fit in fits if rows[0] in fit.asked), None)
     if final is None:

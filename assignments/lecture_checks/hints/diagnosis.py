@@ -27,9 +27,9 @@ NO_RETURN = Mistake(
     "no return", "That is what a function gives when it reaches no `return`. Does each of yours?", seen=NO_RESULT
 )
 BROADCAST = Mistake(
-    "column against flat broadcast",
-    "An (n, n) array comes from a column (n, 1) meeting a flat (n,) array, from `*` where `@` belongs, or from a"
-    " product in the wrong order. Print the shapes.",
+    "a square result",
+    "Print the shapes to find where the second axis enters. The usual causes of an (n, n) array are a column (n, 1)"
+    " meeting a flat (n,) array, a `*` where `@` belongs, and a product in the wrong order.",
     seen=SQUARE,
 )
 # An answer that iterates stops short of its limit, by at most these shares of

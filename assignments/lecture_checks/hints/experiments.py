@@ -61,8 +61,8 @@ def fixed_size(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
         return Hint("predict tied to a number of rows", text)
     works_at_one_size = len({len(_rows(call)) for call in passed}) == 1
     count = len(_rows(good))
-    # An answer that runs on a rounder number of rows has no size baked in: it only needs them to share out evenly.
-    smaller = [count - 1, (count - 1) // ROUND_COUNT * ROUND_COUNT or count - 2]
+    # An answer that runs on an odd, an even or a round number of rows has no size baked in: it needs that kind.
+    smaller = [count - 1, count - 2, (count - 1) // ROUND_COUNT * ROUND_COUNT or count - 3]
     if works_at_one_size and all(_breaks(_first_rows(good, rows), ask) for rows in smaller):
         text = (
             f"It works on {count} rows, and breaks on one row fewer. Does a size, an index or an array in your code"

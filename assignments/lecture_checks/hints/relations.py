@@ -45,6 +45,10 @@ def _is_no_accident(pairs: list[tuple[np.ndarray, np.ndarray]], found: list[str]
     return len(set(found)) == 1 and len({wanted.tobytes() for _, wanted in pairs}) > 1
 
 
+def _zero(got: np.ndarray, wanted: np.ndarray) -> str:
+    return "holds nothing but zeros" if got.shape == wanted.shape and got.size > 1 and not got.any() else ""
+
+
 def _negated(got: np.ndarray, wanted: np.ndarray) -> str:
     return "is the right one with the opposite sign" if near(got, -wanted) else ""
 
@@ -91,7 +95,7 @@ def _unsigned(got: np.ndarray, wanted: np.ndarray) -> str:
 def _not_added_up(got: np.ndarray, wanted: np.ndarray) -> str:
     for axis in range(got.ndim):
         if near(got.sum(axis), wanted):
-            return "gives the right one when it is summed along one axis"
+            return "gives the right one when it is summed along one axis, which `@` does and `*` does not"
     return ""
 
 
@@ -121,6 +125,7 @@ def _one_line_short_or_over(got: np.ndarray, wanted: np.ndarray) -> str:
 
 
 RELATIONS: dict[str, Callable[[np.ndarray, np.ndarray], str]] = {
+    "only zeros": _zero,
     "wrong sign": _negated,
     "transposed": _transposed,
     "reversed": _reversed,

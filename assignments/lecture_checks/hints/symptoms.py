@@ -5,14 +5,20 @@ from ..outcome import NOT_FINITE, WRONG_SHAPE
 
 EXCEPTIONS = [
     Mistake(
+        "sides of different lengths",
+        "The matrix and the right side need the same number of rows. Print both shapes.",
+        raises=r"LinAlgError: Incompatible dimensions|solve1?: Input operand 1 has a mismatch",
+    ),
+    Mistake(
         "shapes do not fit a product",
-        "Print the shape of each factor on that line. Is a transpose missing, or are two factors in the wrong order?",
+        "Print the shape of each factor on that line, and check each one's transpose and place. If a factor has a"
+        " shape that you did not expect, go back to where it is made.",
         raises="mismatch in its core dimension|not aligned",
     ),
     Mistake(
         "shapes do not broadcast",
-        "That line combines arrays entry by entry, and their shapes differ. Print them. Is a size or an axis wrong, or"
-        " is there a `*` where `@` belongs?",
+        "That line combines arrays entry by entry, and their shapes differ. Print them, and go back to where an"
+        " unexpected one is made. Check also that each `*` is not meant to be `@`.",
         raises="could not be broadcast together",
     ),
     Mistake(
@@ -28,22 +34,17 @@ EXCEPTIONS = [
     Mistake(
         "a number where an array belongs",
         "A product or a solver on that line got a single number. Print the shape of each operand.",
-        raises=r"does not have enough dimensions \(has 0",
+        raises=r"does not have enough dimensions \(has 0|LinAlgError: 0-dimensional array given",
     ),
     Mistake(
         "a vector where a matrix belongs",
         "That function needs a matrix, and got a flat array. Print the shape of each argument, in order.",
-        raises="LinAlgError: 1-dimensional array given",
+        raises="LinAlgError: 1-dimensional array given|X[AB] must be a 2-dimensional array",
     ),
     Mistake(
         "matrix not square",
         "That function needs a square matrix. Print the shape of yours. Is a factor or a transpose missing?",
         raises="Last 2 dimensions of the array must be square",
-    ),
-    Mistake(
-        "sides of different lengths",
-        "The matrix and the right side need the same number of rows. Print both shapes.",
-        raises="LinAlgError: Incompatible dimensions",
     ),
     Mistake(
         "an array where an integer belongs",
@@ -60,6 +61,11 @@ EXCEPTIONS = [
         "`.shape` has one entry for each axis, counted from 0. Print it.",
         raises="tuple index out of range",
         at=r"\.shape\[",
+    ),
+    Mistake(
+        "index past the end",
+        "An index is too large for its axis. Print it beside the array's shape. Do both count the same thing?",
+        raises="IndexError: index .* is out of bounds",
     ),
     Mistake(
         "a number used as an array",
@@ -109,7 +115,7 @@ RESULTS = [
     Mistake(
         "several numbers where one belongs",
         "You give a row of numbers for each one that is wanted. Print the shapes to find where the second axis enters."
-        " Is it a missing sum, a `*` where `@` belongs, or an array where a number belongs?",
+        " Look for a product or a sum that is missing, a `*` where `@` belongs, and a matrix in a vector's place.",
         seen=WRONG_SHAPE,
         says=r"shape \((\d+), \d+\), where an array of shape \(\1,\)",
     ),

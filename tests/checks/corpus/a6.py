@@ -19,9 +19,9 @@ q.right("from scipy.spatial.distance import cdist\nreturn np.exp(cdist(X, center
 q.wrong("σ for σ²", "s**2", "s")
 q.wrong("squared twice", ".sum(2)", ".sum(2) ** 2")
 q.wrong("one feature only", ".sum(2)", "[:, :, 0]")
-q.wrong("test rows", "- centers", "- X")
+q.wrong("taken from X", "- centers", "- X")
 q.wrong("only ones", "** 2).sum(2)", "* 0).sum(2)")
-q.wrong("brackets", "(2 * s**2)", "2 * s**2")
+q.wrong("multiplied by σ²", "(2 * s**2)", "2 * s**2")
 
 q = Q("sigmoidBasis", "x, centers, s", "return 1 / (1 + np.exp(-(x[:, None] - centers) / s))")
 q.right("from scipy.special import expit\nreturn expit(np.subtract.outer(x, centers) / s)")

@@ -74,7 +74,7 @@ def model_styles(q, ones_first="np.c_[np.ones(len(X)), X]", new_rows="np.c_[np.o
         end,
         f"{end}\ndef globals_X():\n    return X",
     )
-    q.wrong("broadcast", predict, "w[0] * np.ones(len(new)) + new @ w[1:, None]")
+    q.wrong("a square result", predict, "w[0] * np.ones(len(new)) + new @ w[1:, None]")
     q.wrong("state shared", "    Z =", "    global w\n    Z =")
     q.wrong("no return", end, "pass")
     q.wrong("no return", f"return {predict}", predict)

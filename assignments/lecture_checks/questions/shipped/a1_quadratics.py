@@ -57,7 +57,7 @@ def evaluations(rng: Generator) -> list[Case]:
     entrywise = "entry-by-entry product", "`*` multiplies entry by entry. The matrix product is `@`."
     unscaled = "α not on both terms", "α multiplies everything inside the brackets."
     half_done = "term missing", "That is one of the two terms alone."
-    not_a_trace = "not the trace", "The trace adds up the diagonal of the product, and nothing else."
+    not_a_trace = "other entries added", "That is a sum of entries of AᵀA, and not of its diagonal alone."
     sums = [
         Mistake("norm not squared", "The norm is squared.", gives=x @ y + np.linalg.norm(x)),
         *(Mistake(*half_done, gives=term) for term in (x @ y, x @ x)),
@@ -241,9 +241,10 @@ def quadraticDerivatives(rng: Generator) -> list[Case]:
         opposed = "sign of one term", "xᵀABx gives two matrices, and one of yours has the opposite sign."
         wrong += [(opposed, base + M - M.T) for M in (A @ B, B.T @ A.T)]
         if d == m:
-            wrong.append(
-                (("transposes in the wrong order", "Transposing a product reverses it."), base + A @ B + A.T @ B.T)
+            order = (
+                "xᵀABx gives two products, and one of yours is in the wrong order. Transposing a product reverses it."
             )
+            wrong += [(("factors in the wrong order", order), base + M) for M in (A @ B + A.T @ B.T, B @ A + B.T @ A.T)]
         for name, H in wrong:
             slips += [Mistake(*name, gives=[H @ x, None]), Mistake(*name, gives=[None, H])]
         lost = "The 2 from xᵀx is in every entry of your Hessian. Where does it belong?"
@@ -375,6 +376,7 @@ def ridgeMinimizer(rng: Generator) -> list[Case]:
         broadcast = "This is the result with the vector λ added to every row of the matrix. Where does each λⱼ belong?"
         mistakes += [
             Mistake("λ not on the diagonal", broadcast, gives=np.linalg.lstsq(A.T @ A + lams, A.T @ b)[0]),
+            Mistake("AᵀA missing", "Your equations have the penalty alone as their matrix.", gives=A.T @ b / lams),
             Mistake(
                 "penalty subtracted",
                 "This is the result with −λ for λ.",

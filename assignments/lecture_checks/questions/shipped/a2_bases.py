@@ -182,7 +182,7 @@ def leastSquaresBasis(rng: Generator) -> list[Case]:
             in_predict=True,
         ),
         Mistake(
-            "two columns of ones",
+            "singular matrix",
             "Your matrix is singular, and leastSquaresBias adds a column of ones. Does the basis already have one?",
             raises="Singular",
             uses="leastSquaresBias",

@@ -58,7 +58,7 @@ NOT_COMBINED = "folds not combined"
 CARET = Mistake("^ for a power", "In Python `^` is exclusive or. A power is `**`.", raises=r"bitwise_xor|for \^")
 SPLIT_SLIPS = [
     Mistake(
-        "shuffle returns None",
+        "None, perhaps from shuffle",
         "Something here is None. Is it the result of `shuffle`? That works in place, unlike `permutation`.",
         raises="NoneType",
         uses="shuffle",
@@ -147,7 +147,7 @@ FOLD_SLIPS = [
     Mistake(NOT_COMBINED, "The question asks for one number for all the folds.", seen=Scheme.EACH_FOLD),
     Mistake("not ten folds", "How many parts do you make, and does the loop reach each?", seen=Scheme.OTHER_COUNT),
     Mistake(
-        "repeated holdouts",
+        "rows held out twice",
         "Each row belongs to one fold. Do you shuffle again inside the loop, or do the folds overlap?",
         seen=Scheme.HELD_TWICE,
     ),
@@ -171,9 +171,10 @@ REFIT_SLIPS = [
     Mistake("no refit", "Once σ is chosen, fit again, to all the rows.", seen=Scheme.NO_REFIT),
     Mistake("refit with another λ", "The final fit needs the same lam as the search.", seen=Scheme.REFIT_LAM),
     Mistake("search with another λ", "Search with the same lam as you use in the end.", seen=Scheme.OTHER_LAM),
+    Mistake("few rows held out", "Do your folds share out all `len(y)` rows?", seen=Scheme.FEW_HELD),
     Mistake("no cross-validation", "Score each σ on several folds, as crossValidate does.", seen=Scheme.ONE_SPLIT),
     Mistake(
-        "refit with another σ",
+        "not the best σ",
         "Print each σ with its score. Does the σ with the least error reach the final fit?",
         seen=Scheme.NOT_THE_BEST,
     ),
@@ -235,7 +236,7 @@ def choice_slips() -> list[Mistake]:
         return Mistake(name, hint, seen=Scheme.NOT_THE_BEST, passes=chosen, uses=uses)
 
     own_least = f"^(?!.*{FINDS_LEAST})"
-    start = "Can any error beat the one that you start from? None is below 0."
+    start = "Check the error that you start from, and which way your comparison goes. No error is below 0."
     first = "You return the first width, whatever the errors."
     return [
         Mistake(
@@ -529,8 +530,8 @@ def unstable_slips(Z: np.ndarray, new: np.ndarray, y: np.ndarray, lam: float) ->
         slip("λ subtracted", "Look at the sign of the penalty.", gram - penalty),
         slip("identity not scaled by λ", "The penalty is 1, whatever lam is.", gram + np.eye(len(y))),
         slip("elementwise product", "`*` multiplies entry by entry; `@` multiplies matrices.", Z.T * Z + penalty),
-        slip("transpose missing", "With a width for each centre, Z is not symmetric.", Z @ Z + penalty),
-        slip("transpose missing", "With a width for each centre, Z is not symmetric.", gram + penalty, Z @ y),
+        slip("wrong transpose", "With a width for each centre, Z is not symmetric.", Z @ Z + penalty),
+        slip("wrong transpose", "With a width for each centre, Z is not symmetric.", gram + penalty, Z @ y),
         slip("product in the wrong order", formula, Z @ Z.T + penalty),
         slip("not the normal equations", formula, Z + penalty, y),
         slip("not the normal equations", formula, gram + penalty, y),

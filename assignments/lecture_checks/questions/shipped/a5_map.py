@@ -125,7 +125,7 @@ def objective_case(
         *(Mistake(*name, gives=other(R).sum(axis=1) + prior) for name, other in wrong.items()),
         Mistake(
             "rows combined too early",
-            "Each row has its own term. Add them up last.",
+            "That takes the Euclidean norm of the errors. Each row has its own term, and those are added up last.",
             gives=loss(np.linalg.norm(R, axis=1)) + prior,
         ),
         *penalty_slips(lambda lam: fit + lam / 2 * squares, lam, n),

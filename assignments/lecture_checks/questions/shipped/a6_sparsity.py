@@ -60,9 +60,7 @@ def gaussianBasis(rng: Generator) -> list[Case]:
             Mistake("only ones", "Every value is 1. Print your exponent.", gives=np.ones(Phi.shape)),
             Mistake("exponential missing", "This is the exponent alone.", gives=-squares / (2 * s**2)),
             Mistake("density's constant kept", density, gives=Phi / (s * (2 * np.pi) ** 0.5)),
-            Mistake(
-                "centres taken from the test rows", "These distances are from X to X.", gives=gaussian_basis(X, X, s)
-            ),
+            Mistake("centres taken from X", "These distances are from X to X.", gives=gaussian_basis(X, X, s)),
             Mistake("centres added", "These distances are to −μ. Do you add μ?", gives=gaussian_basis(X, -centers, s)),
             *shape_slips(Phi),
         ]
@@ -94,7 +92,11 @@ def sigmoidBasis(rng: Generator) -> list[Case]:
             Mistake("scale halved", "This is the basis for a scale of s/2.", gives=sigmoid_basis(x, centers, s / 2)),
             Mistake("scale doubled", "This is the basis for a scale of 2s.", gives=sigmoid_basis(x, centers, 2 * s)),
             Mistake("scale ignored", "This is the basis for a scale of 1.", gives=sigmoid_basis(x, centers, 1)),
-            Mistake("brackets missing", "Only μ is divided by s here.", gives=sigmoid_basis(x, centers / s, 1)),
+            Mistake(
+                "x not scaled",
+                "Only μ is divided by s here. Check your brackets.",
+                gives=sigmoid_basis(x, centers / s, 1),
+            ),
             Mistake("centres added", "Your functions are centred on −μ.", gives=sigmoid_basis(x, -centers, s)),
             Mistake("logistic function missing", "This is (x − μ)/s alone.", gives=(x[:, None] - centers) / s),
             Mistake(
@@ -220,6 +222,7 @@ def projection_case(rng: Generator, title: str, d: int, inside: bool, equality: 
             ),
             *(Mistake(*no_product, gives=[None, (b - wrong) / (a @ a)]) for wrong in (a, c)),
             Mistake("λ left out of the step", "Your λ is right, but x is c + a.", gives=[c + a, lam]),
+            Mistake("a left out of the step", "Your λ is right, but x is c + λ.", gives=[c + lam, lam]),
             Mistake("divided by a", "Your λ is right, but your step is λ/a, entry by entry.", gives=[c + lam / a, lam]),
             Mistake("λ added to a", "Your λ is right, but your step is λ + a.", gives=[c + lam + a, lam]),
             Mistake("step along c", "Your λ is right, but your step is along c.", gives=[c + lam * c, lam]),
@@ -289,8 +292,8 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
             norm = "budget on the norm", "Your weights have ‖w‖ = η. What is the budget on?"
             half = "factor of 2", "Your weights are right, and λ is out by a factor of 2. It is the one in ΦᵀΦ + λI."
             free = (
-                "budget ignored",
-                "These are the least-squares weights, which overspend. Check your test of the budget.",
+                "weights not shrunk",
+                "These are the least-squares weights, which overspend. Check your test of the budget, and your search.",
             )
             made.mistakes += [Mistake(*half, gives=[w, lam * factor]) for factor in (2, 0.5)]
             made.mistakes.append(Mistake(*free, gives=[least_squares(Phi, t), None]))
@@ -340,7 +343,7 @@ AMBIGUOUS, BUILT_IN, BRANCH = "truth value of an array", r"(?<![\w.])(max|min)\(
 ONE_NUMBER_ONLY = [
     Mistake(
         f"{culprit} for a whole array",
-        f"{why} Which NumPy function works entry by entry?",
+        f"{why} Is each value there the one that you meant? If so, which NumPy function works entry by entry?",
         raises=AMBIGUOUS,
         at=f"^(?!.*{other}).*{pattern}",
     )
