@@ -232,8 +232,13 @@ def test_every_import_is_found_however_it_is_spelt(course):
     assert unprovided(modules, course, prepared) == ["not_installed"]
 
 
-@pytest.mark.skipif("GRADESCOPE_PYTHON" not in os.environ, reason="slow: see docs/gradescope.md")
+@pytest.mark.skipif("GRADESCOPE_PYTHON" not in os.environ, reason="slow, and needs a Python 3.10: see its docstring")
 def test_setup_on_an_image_with_another_python(bundled, tmp_path):
+    """Gradescope's default image has Python 3.10. To try `setup.sh` with one, on Linux:
+
+    micromamba create -y -p "$PWD/../python310" -c conda-forge python=3.10
+    GRADESCOPE_PYTHON="$PWD/../python310/bin/python3" pytest -n0 tests/term/test_gradescope.py -k another_python
+    """
     root, programs = unpack(bundled, tmp_path / "autograder"), tmp_path / "bin"
     programs.mkdir()
     for name in ("bash", "chmod", "cp", "mkdir", "rm", "timeout", "uname"):
