@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from bs4 import BeautifulSoup
 
 from lecture_book.drills.questions import Choice, Derivation, Steps, Sum, worth
@@ -44,6 +45,21 @@ def test_each_key_names_the_letter_that_its_own_version_gives_the_right_option(t
         letters.add(letter := pages[f"key-{version}"].select_one(".answer").text.removeprefix("Answer: ")[0])
         assert options[letter] == "right"
     assert len(letters) > 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["Line 1", "Line 2", "Line 9", "Line 10"],
+        ["Curve A", "Curve B", "It could be either"],
+        ["1 fold", "5 folds", "10 folds", "None of these"],
+        ["-2", "-0.5", "0", "3"],
+    ],
+)
+def test_options_that_differ_only_in_a_number_or_a_letter_stand_in_order(options, tmp_path):
+    choices = [Choice("Which?", right, "", {each: "" for each in options[::-1] if each != right}) for right in options]
+    for page in printed(tmp_path, *choices, versions="AB").values():
+        assert [option.text for option in page.select(".options li")] == options * len(options)
 
 
 def test_a_step_that_many_questions_share_has_no_fixed_right_letter(tmp_path):

@@ -1,5 +1,6 @@
 """`lecture quiz`: its choice of questions, their numbers, and an instructor's own questions."""
 
+import dataclasses
 import itertools
 import re
 import tomllib
@@ -7,7 +8,7 @@ import tomllib
 import pytest
 
 from lecture_book.drills import CHAPTERS, bank_of
-from lecture_book.drills.questions import Sum, drill
+from lecture_book.drills.questions import Choice, Derivation, Steps, Sum, drill
 from lecture_course import CourseError
 from lecture_course.cli import main
 from lecture_course.commands.init import create
@@ -87,6 +88,34 @@ def test_a_wholly_published_question_is_asked_only_on_request_and_with_a_note():
     assert choose([public, fresh], 30, 2, "seed") == [fresh]
     _, notes = draw("q", Plan(title="Q", minutes=3, versions=2, questions=["p"]), {"p": public}, "seed")
     assert "is in the book" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("ask", "named"),
+    [
+        (lambda a: Sum(f"Find {a} / {a}.", a / a, "", {}), ["own.q"]),
+        (lambda a: Sum(f"Find {a} / 1000, then 2.", [a / 1000, 2], "", {}), ["own.q"]),
+        (lambda a: Choice(f"Is {a} positive?", "Yes", "", {"No": ""}), ["own.q"]),
+        (lambda a: Steps(f"Take {a}.", [Sum("Copy it.", a, "", {}), Sum("Zero it.", 0, "", {})]), ["Step 2 of own.q"]),
+        (lambda a: Sum(f"Give 1, then {a}.", [1, a], "", {}), []),
+        (lambda a: Sum(f"Give {a} ones.", [1] * a, "", {}), []),
+        (lambda a: Choice(f"Is {a} odd?", ["No", "Yes"][a % 2], "", {["Yes", "No"][a % 2]: ""}), []),
+        (lambda a: Derivation(f"Show that {a} > 0.", "", ["One."]), []),
+    ],
+)
+def test_an_answer_that_is_right_in_every_variant_gets_a_note(ask, named):
+    own = dataclasses.replace(drill(in_book=False, a=range(1, 9))(ask), id="own.q")
+    _, notes = draw("q", Plan(title="Q", minutes=3, versions=2, questions=[own.id]), {own.id: own}, "seed")
+    assert [note.partition(" has the same answer in every variant")[0] for note in notes] == named
+
+
+@pytest.mark.parametrize(("minutes", "is_told"), [(51.5, True), (52, False), (57, False), (60, True)])
+def test_the_instructor_is_told_of_any_lack_of_time_and_of_much_spare_time(course, capsys, minutes, is_told):
+    files.write(course.quizzes / "ridge.py", OWN.replace("minutes=2", "minutes=52"))
+    plan = f'title = "Q"\nminutes = {minutes}\nversions = 1\nquestions = ["ridge.halving"]\n'
+    files.write(course.quizzes / "q/quiz.toml", plan)
+    run("q")
+    assert (f"take about 52 minutes, but the paper says {minutes}." in capsys.readouterr().out) == is_told
 
 
 def test_a_quiz_on_an_assignment_prefers_what_is_easy_after_it():

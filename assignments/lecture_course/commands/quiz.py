@@ -27,7 +27,7 @@ from ._course import in_course
 NAME = re.compile(r"\w[\w-]{0,59}", re.ASCII)
 PAGE = re.compile(r"(?:version|key)-([A-Z]{1,3})\.html")
 MINUTES, VERSIONS = 20, 2
-SLACK = 0.1  # how far the questions' time may be from the quiz's, as a share of it, without a note
+SLACK = 0.1  # the share of a quiz's time that its questions may leave unused without a note
 
 
 @click.command()
@@ -72,9 +72,12 @@ def quiz(
         set_versions(path, versions)
     plan = read_plan(path, bank)
     drawn, notes = draw(name, plan, bank, seed)
-    needed = length([bank[question] for question in plan.questions])
-    if abs(needed - plan.minutes) > SLACK * plan.minutes:
-        notes.append(f"The questions take about {needed:g} minutes, but the quiz allows {plan.minutes:g}.")
+    needed = round(length([bank[question] for question in plan.questions]), 2)
+    if not (1 - SLACK) * plan.minutes <= needed <= plan.minutes:
+        notes.append(
+            f"The questions take about {needed:g} minutes, but the paper says {plan.minutes:g}."
+            f" Change the questions or the minutes in {FILE}."
+        )
     notes += _write(drawn, path.parent, course.settings.name)
     print(f"Wrote quizzes/{name}/. Questions: {len(drawn.items)}. Points: {drawn.points:g}. Minutes: {needed:g}.")
     print(f"On paper: {', '.join(f'version-{letter}.html' for letter in drawn.versions)}, each with its key.")

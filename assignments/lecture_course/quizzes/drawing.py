@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from lecture_book.drills.questions import Choice, Drill, Question, Sum, parts_of
+from lecture_book.drills.questions import TOLERANCE, Choice, Drill, Part, Question, Sum, parts_of
 
 from .plan import Plan
 from .quiz import Item, Quiz, letters
@@ -15,7 +15,7 @@ POOL = 60  # variants among which different answers are sought
 
 
 def draw(name: str, plan: Plan, bank: dict[str, Drill], seed: str) -> tuple[Quiz, list[str]]:
-    """Return the quiz, and a note on each question that is in the book or is not different in every version."""
+    """Return the quiz, and a note on each question that is in the book or does not differ enough between versions."""
     items, notes = [], []
     for drill in (bank[question] for question in plan.questions):
         variants = _variants(drill, seed, plan.versions + ONLINE_VARIANTS)
@@ -26,10 +26,30 @@ def draw(name: str, plan: Plan, bank: dict[str, Drill], seed: str) -> tuple[Quiz
             notes.append(f"{drill.id} is the same in every version.")
         elif len(variants) < plan.versions:
             notes.append(f"{drill.id} has only {len(variants)} variants, so some versions share one.")
+        notes += _unchanging_answers(drill.id, variants)
         on_paper = list(itertools.islice(itertools.cycle(variants), plan.versions))
         online = variants[-ONLINE_VARIANTS:]  # those that are not on paper, as far as there are enough
         items.append(Item(drill.id, drill.minutes, plan.points.get(drill.id, drill.points), on_paper, online))
     return Quiz(name, plan.title, plan.minutes, [letters(number) for number in range(plan.versions)], items), notes
+
+
+def _unchanging_answers(name: str, variants: list[Question]) -> list[str]:
+    """Return a note on the question, or on each of its steps, if one reply is right in all of its several variants."""
+    if len(variants) == 1:
+        return []
+    steps = [_share_an_answer(parts) for parts in zip(*map(parts_of, variants))]
+    names = [name] if all(steps) else [f"Step {step} of {name}" for step, same in enumerate(steps, 1) if same]
+    return [f"{each} has the same answer in every variant, so students can pass it on." for each in names]
+
+
+def _share_an_answer(parts: tuple[Part, ...]) -> bool:
+    options = [part.answer for part in parts if isinstance(part, Choice)]
+    if len(options) == len(parts):
+        return len(set(options)) == 1
+    answers = [np.ravel(part.answer) for part in parts if isinstance(part, Sum)]
+    if len(answers) < len(parts) or len({answer.size for answer in answers}) > 1:
+        return False
+    return bool(np.ptp(answers, axis=0).max() <= 2 * TOLERANCE)
 
 
 def _variants(drill: Drill, seed: str, most: int) -> list[Question]:

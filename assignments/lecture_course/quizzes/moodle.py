@@ -41,8 +41,9 @@ def _question(name: str, question: Question, points: float) -> Element:
         details = [element("responseformat", "editor"), _html("graderinfo", online.marking_guide(question, points))]
     elif isinstance(question, Choice):
         kind, text = "multichoice", statement.html(question)
-        details = [element("single", "true"), element("shuffleanswers", "true"), *_options(question)]
-    elif isinstance(question, Sum) and online.is_one_number(question):
+        shuffles = "false" if question.natural_order() else "true"
+        details = [element("single", "true"), element("shuffleanswers", shuffles), *_options(question)]
+    elif isinstance(question, Sum) and np.size(question.answer) == 1:
         kind, text = "numerical", statement.html(question) + HOW_TO_ANSWER
         details = [
             _answer(value, credit, feedback, element("tolerance", str(TOLERANCE)))
@@ -77,7 +78,10 @@ def _answer(text: str, credit: float, feedback: str, *others: Element) -> Elemen
 
 def _choices(choice: Choice) -> list[tuple[str, float, str]]:
     """Return each option, with its credit and its feedback."""
-    return [(choice.answer, 1, ""), *((key, choice.credit(key), why) for key, why in choice.mistakes.items())]
+    return [
+        (option, 1, "") if option == choice.answer else (option, choice.credit(option), choice.mistakes[option])
+        for option in choice.natural_order() or [choice.answer, *choice.mistakes]
+    ]
 
 
 def _options(choice: Choice) -> list[Element]:
@@ -109,16 +113,24 @@ def _with_gaps(question: Question, statement: online.Statement) -> str:
     def gaps(part: Part) -> str:
         if isinstance(part, Choice):
             options = [(_in_gap(option), credit, feedback) for option, credit, feedback in _choices(part)]
-            return f"<div>{_gap(weight, 'MCVS', options)}</div>"
+            kind = "MCV" if part.natural_order() else "MCVS"  # S is for shuffled
+            return f"<div>{_gap(weight, kind, options)}</div>"
         assert isinstance(part, Sum)
         size = np.size(part.answer)
         boxes = [
             [(f"{value}:{TOLERANCE}", credit, feedback) for value, credit, feedback in _replies(part, position)]
             for position in range(size)
         ]
-        return online.boxes_in_a_row([_gap(weight // size, "NUMERICAL", replies) for replies in boxes])
+        return _boxes_in_a_row([_gap(weight // size, "NUMERICAL", replies) for replies in boxes])
 
     return statement.html(question, gaps) + (HOW_TO_ANSWER if sizes else "")
+
+
+def _boxes_in_a_row(boxes: list[str]) -> str:
+    """Return a paragraph of the boxes for one answer, which are numbered if there are several."""
+    if len(boxes) == 1:
+        return f"<p>Answer: {boxes[0]}</p>"
+    return "<p>" + "<br>".join(f"Number {number}: {box}" for number, box in enumerate(boxes, 1)) + "</p>"
 
 
 def _gap(weight: int, kind: str, replies: list[tuple[str, float, str]]) -> str:

@@ -51,11 +51,6 @@ def needs_marker(question: Question) -> bool:
     return any(isinstance(part, Derivation) for part in parts_of(question))
 
 
-def is_one_number(question: Question) -> bool:
-    """Return whether the question's whole answer is a single number."""
-    return isinstance(question, Sum) and np.size(question.answer) == 1
-
-
 def labelled_parts(question: Question) -> list[tuple[str, Part]]:
     """Return each step with the label that goes before it. A question without steps has an empty label."""
     if isinstance(question, Steps):
@@ -63,24 +58,12 @@ def labelled_parts(question: Question) -> list[tuple[str, Part]]:
     return [("", question)]
 
 
-def lettered_options(question: Question, choice: Choice) -> dict[str, str]:
-    """Return the options of one of the question's choices by their letters, which change from variant to variant."""
-    return dict(zip(ascii_lowercase, choice.options(question.wording)))
-
-
 def option_list(question: Question, part: Part) -> str:
     """Return a choice's options as lettered lines, for where there are no buttons. Other parts have none."""
     if not isinstance(part, Choice):
         return ""
-    options = lettered_options(question, part)
-    return "".join(f"<p>({letter}) {to_html(option)}</p>" for letter, option in options.items())
-
-
-def boxes_in_a_row(boxes: list[str]) -> str:
-    """Return a paragraph of the boxes for one answer, which are numbered if there are several."""
-    if len(boxes) == 1:
-        return f"<p>Answer: {boxes[0]}</p>"
-    return "<p>" + "<br>".join(f"Number {number}: {box}" for number, box in enumerate(boxes, 1)) + "</p>"
+    options = zip(ascii_lowercase, part.options(question.wording))
+    return "".join(f"<p>({letter}) {to_html(option)}</p>" for letter, option in options)
 
 
 class Statement:

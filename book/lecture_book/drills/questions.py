@@ -4,6 +4,7 @@ import io
 import itertools
 import math
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -22,6 +23,7 @@ TOLERANCE = 0.005  # how far a right answer may be from the exact one, on either
 FLOAT_ERROR = 1e-6
 CREDITS = (0, 0.25, 0.5, 0.75)  # Moodle imports only the fractions on its own list
 USUAL_CREDIT = 0.25  # for a usual mistake in a sum; a wrong option gets nothing
+NUMBERED = re.compile(r"(\D*?)(?:(-?\d+(?:\.\d+)?)(\D*)|\b([A-Z]))")  # as in "Line 3", "5 folds" or "Curve B"
 
 
 class Credited(str):
@@ -113,8 +115,27 @@ class Choice(Asked):
         """Return the share of the points that a wrong option earns."""
         return mistake.credit if isinstance(mistake, Credited) else 0
 
+    def natural_order(self) -> list[str]:
+        """Return the options in order if they differ only in a number or a letter, or else an empty list.
+
+        One other option, such as "None of them", may follow.
+        """
+        options = [self.answer, *self.mistakes]
+        series: dict[tuple[str, str], list[tuple[float, str]]] = {}
+        for option in options:
+            if found := NUMBERED.fullmatch(option):
+                before, number, after, letter = found.groups("")
+                place = float(number) if number else ord(letter)
+                series.setdefault((before, after.removesuffix("s")), []).append((place, option))
+        longest = max(series.values(), key=len, default=[])
+        ordered = [option for _, option in sorted(longest)]
+        others = [option for option in options if option not in ordered]
+        return ordered + others if len(ordered) > 1 >= len(others) else []
+
     def options(self, salt: str = "") -> list[str]:
-        """Return the options in an order that depends only on the question and the salt."""
+        """Return the options in their natural order, or else in one that depends only on the question and the salt."""
+        if ordered := self.natural_order():
+            return ordered
         shuffled = [self.answer, *self.mistakes]
         random.Random(self.prompt + self.code + salt).shuffle(shuffled)
         return shuffled
