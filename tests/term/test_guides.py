@@ -37,9 +37,11 @@ def test_the_instructors_guide(released, tmp_path):
             assert ("cannot be released yet" in done.stderr) == (datetime.now(UTC) < LAST_DEADLINE)
         elif language == "sh":
             subprocess.run(["bash", "-ec", text], cwd=folder if folder.exists() else tmp_path, check=True)
+        elif "submitted at" in text:
+            (tmp_path / "times.csv").write_text(text)
         elif language == "csv":
             (folder / "marks.csv").write_text(text)
-        elif "excused" in text:
+        elif text.startswith(f"[{A2}]"):
             (folder / "decisions.toml").write_text(text)
             give_full_manual_marks(Course(folder))
         else:
@@ -47,3 +49,5 @@ def test_the_instructors_guide(released, tmp_path):
     marks = [line.rpartition(",")[2] for line in (folder / "import.csv").read_text().splitlines()[2:]]
     assert marks == ["EX", "60", "55", "60", "60", "60"]
     assert (folder / "grades.csv").read_text().splitlines()[3].endswith("89.33,A-")  # 18 + 50 × 27.5/30 + 25.5
+    subprocess.run(["lecture", "export", A2, "-o", "late.csv"], cwd=folder, check=True)
+    assert ",3,27,30,graded,1 day(s) late" in (folder / "late.csv").read_text().splitlines()[4]  # after its extension
