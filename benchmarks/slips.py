@@ -57,7 +57,7 @@ EXPLAINED = [
         r"0\.0\) +→ +(pass|\(weights\(0\))",
         "With no test of the budget, bisection still reaches λ = 0.",
     ),
-    ("lassoWeights", r"break +→ +pass", "It reaches the same weights, and only takes longer."),
+    ("lassoWeights", r"moved < ", "It reaches the same weights, and only takes longer."),
     ("fitBestRBF", r"→.*argmin\(E.mean\(1\)", "Every fold counts, and the task leaves open how."),
 ]
 

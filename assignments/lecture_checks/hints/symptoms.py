@@ -6,19 +6,19 @@ from ..outcome import NOT_FINITE, WRONG_SHAPE
 EXCEPTIONS = [
     Mistake(
         "sides of different lengths",
-        "The matrix and the right side need the same number of rows. Print both shapes.",
+        "The matrix and the right side need the same number of rows. Print both shapes, and those of their parts.",
         raises=r"LinAlgError: Incompatible dimensions|solve1?: Input operand 1 has a mismatch",
     ),
     Mistake(
         "shapes do not fit a product",
-        "Print the shape of each factor on that line, and check each one's transpose and place. If a factor has a"
-        " shape that you did not expect, go back to where it is made.",
+        "Print the shape of each factor on that line. Check each one's transpose, slice and place, and that no factor"
+        " or inverse is missing. If a shape surprises you, go back to where it is made.",
         raises="mismatch in its core dimension|not aligned",
     ),
     Mistake(
         "shapes do not broadcast",
-        "That line combines arrays entry by entry, and their shapes differ. Print them, and go back to where an"
-        " unexpected one is made. Check also that each `*` is not meant to be `@`.",
+        "That line combines arrays entry by entry, and their shapes differ. Print them. Then check each `axis`,"
+        " each `None` in an index, the order of each product, and that no `*` stands for `@`.",
         raises="could not be broadcast together",
     ),
     Mistake(
@@ -39,7 +39,7 @@ EXCEPTIONS = [
     Mistake(
         "a vector where a matrix belongs",
         "That function needs a matrix, and got a flat array. Print the shape of each argument, in order.",
-        raises="LinAlgError: 1-dimensional array given|X[AB] must be a 2-dimensional array",
+        raises="LinAlgError: 1-dimensional array given",
     ),
     Mistake(
         "matrix not square",
@@ -75,7 +75,8 @@ EXCEPTIONS = [
     ),
     Mistake(
         "an array where one number belongs",
-        "Something on that line needs a single value, and got an array. Print the shape of each value there.",
+        "Something on that line needs a single value, and got an array. Print the shape of each value there. Look for"
+        " a missing product or sum, a `*` where `@` belongs, and an argument in the wrong place.",
         raises="truth value of an array with more than one element",
     ),
     Mistake(
@@ -99,6 +100,19 @@ RESULTS = [
         "Items of different shapes stand where one array belongs. Are they the four things that `lstsq` returns?",
         says=r"ragged list|shape was \(4,\) \+ inhomogeneous",
         uses=r"\blstsq\b",
+    ),
+    Mistake(
+        "too few entries, after lstsq",
+        "`lstsq` returns four things. Do you take the first? The second is the squared error, with one entry or none.",
+        seen=WRONG_SHAPE,
+        says=r"array of shape \([01],\), where",
+        uses=r"\blstsq\b",
+    ),
+    Mistake(
+        "one number where an array belongs",
+        "Follow the shapes through your code, to find where the axes are lost. Does each sum or product have its axis?",
+        seen=WRONG_SHAPE,
+        says="is one number, where an array",
     ),
     Mistake(
         "shape transposed",

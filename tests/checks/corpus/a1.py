@@ -60,7 +60,7 @@ q.wrong("λ halved", "lam *", "lam / 2 *")
 q.wrong("λ ignored", "lam *", "0 *")
 q.wrong("λ ignored", "lam * np.eye(len(x)) + ", "")
 q.wrong("sign of one term", "x - b", "x + b")
-q.wrong("identity matrix", "lam * np.eye(len(x))", "lam")
+q.wrong("diagonal", "lam * np.eye(len(x))", "lam")
 
 q = Q("quadraticMinimizer", "A, b", "return np.linalg.solve((A + A.T) / 2, -b)")
 q.right("return -2 * np.linalg.inv(A + A.T) @ b[:, None]")

@@ -38,7 +38,7 @@ q.right(
     "values, V = np.linalg.eigh(Phi.T @ Phi)\nV = V[:, values > 1e-9]\nreturn V / values[values > 1e-9] @ V.T @ Phi.T"
 )
 q.wrong("tiny singular values", "1e-10", "0")
-q.wrong("tall matrices only", "return np.linalg.inv(Phi.T @ Phi) @ Phi.T")
+q.wrong("for the transpose", "return np.linalg.inv(Phi.T @ Phi) @ Phi.T")
 q.wrong("library", "return np.linalg.pinv(Phi)")
 q.wrong("library", "return np.linalg.lstsq(Phi, np.eye(len(Phi)))[0]")
 q.wrong("tiny singular values", "np.diag([1 / v if v > 1e-10 else 0 for v in s])", "np.linalg.inv(np.diag(s))")

@@ -198,6 +198,14 @@ def term_slips(part: str, terms: dict[str, np.ndarray]) -> list[Mistake]:
     return mistakes
 
 
+def confined_to(part: str, condition: str, f: Callable[..., Any], args: list[Any], simpler: dict[int, Any]) -> Mistake:
+    """Return the mistake of an answer that is right once ``simpler`` replaces the arguments at its positions."""
+    args = [simpler.get(position, value) for position, value in enumerate(args)]
+    key = {"names": ["gradient", "Hessian"], "tolerance": 1e-6}
+    case = Case("", Call(args), "pair", key | {"wanted": differentiate(lambda x: f(x, *args[1:]), args[0])})
+    return Mistake(f"right when {condition}", f"Look again at {part}.", passes=case)
+
+
 def symmetric(rng: Generator, n: int) -> np.ndarray:
     """Draw a symmetric matrix that is positive definite, and far from diagonal."""
     root = rng.normal(size=(n, n))
@@ -216,13 +224,18 @@ def linearDerivatives(rng: Generator) -> list[Case]:
 
 @question(see=SEE)
 def mixedDerivatives(rng: Generator) -> list[Case]:
+    def mixed(x: np.ndarray, a: np.ndarray, A: np.ndarray, b: np.ndarray) -> Any:
+        return x @ a + a @ A @ x + x @ A.T @ b
+
     cases = []
     for d in (2, 5):
         (x, a, b), A = rng.normal(size=(3, d)), rng.normal(size=(d, d))
         slips = [Mistake(*TRANSPOSE, gives=[a + P @ a + Q @ b, None]) for P, Q in [(A, A), (A, A.T), (A.T, A)]]
         slips += term_slips("gradient", {"xᵀa": a, "aᵀAx": a @ A, "xᵀAᵀb": b @ A})
         slips += term_slips("gradient", {"xᵀa": a, "the terms with A": (a + b) @ A})
-        cases += derivative_cases(f"d = {d}", lambda x, a, A, b: x @ a + a @ A @ x + x @ A.T @ b, [x, a, A, b], *slips)
+        slips.append(confined_to("the term with b", "b = 0", mixed, [x, a, A, b], {3: 0 * b}))
+        slips.append(confined_to("the terms with a", "a = 0", mixed, [x, a, A, b], {1: 0 * a}))
+        cases += derivative_cases(f"d = {d}", mixed, [x, a, A, b], *slips)
     return cases
 
 
@@ -284,6 +297,9 @@ def weightedDerivatives(rng: Generator) -> list[Case]:
                 Mistake(*TRANSPOSE, gives=[A @ W @ (A @ x - b), None]),
                 Mistake(*TRANSPOSE, gives=[None, A @ W @ A]),
             ]
+        slips.append(
+            confined_to("each place where W enters, or should", "W = I", weighted_error, [x, A, b, W], {3: np.eye(n)})
+        )
         cases += derivative_cases(f"A is {n}×{d}", weighted_error, [x, A, b, W], *slips)
     return cases
 
@@ -294,7 +310,13 @@ def ridgeDerivatives(rng: Generator) -> list[Case]:
         x, A, b, lam = rng.normal(size=d), rng.normal(size=(n, d)), rng.normal(size=n), rng.uniform(5, 6)
         slips = penalty_slips(lambda lam: [lam * x + A.T @ (A @ x - b), None], lam, n)
         lost = "λ is in every entry of your Hessian, as when a bare number is added. Where does it belong?"
-        slips.append(Mistake("identity matrix missing", lost, gives=[None, A.T @ A + lam]))
+        added = (lam, lam + np.eye(d), lam * d)
+        slips += [Mistake("λ not on the diagonal", lost, gives=[None, A.T @ A + wrong]) for wrong in added]
+        scaled = "The squared error's part of your gradient is right. How should λ and x be combined?"
+        slips += [
+            Mistake("penalty's gradient wrong", scaled, gives=[wrong + A.T @ (A @ x - b), None])
+            for wrong in (lam + x, lam / x, lam, lam**2)
+        ]
         slips += penalty_slips(lambda lam: [None, lam * np.eye(d) + A.T @ A], lam, n)
         slips += term_slips("gradient", {"the penalty": lam * x, "the squared error": A.T @ (A @ x - b)})
         slips += term_slips("gradient", {"b": -A.T @ b, "the terms without b": lam * x + A.T @ A @ x})
@@ -302,6 +324,9 @@ def ridgeDerivatives(rng: Generator) -> list[Case]:
         if n == d:
             slips.append(Mistake(*TRANSPOSE, gives=[lam * x + A @ (A @ x - b), None]))
             slips += [Mistake(*TRANSPOSE, gives=[None, lam * np.eye(d) + M]) for M in (A @ A, A @ A.T)]
+        slips.append(
+            confined_to("the squared error's term", "A and b are 0", ridge_error, [x, A, b, lam], {1: 0 * A, 2: 0 * b})
+        )
         return derivative_cases(f"A is {n}×{d}", ridge_error, [x, A, b, lam], *slips)
 
     return cases(3, 3) + cases(7, 4)
@@ -358,6 +383,9 @@ def weightedMinimizer(rng: Generator) -> list[Case]:
                 for wrong in (np.linalg.solve(A.T @ W @ A, A.T @ b), np.linalg.solve(A.T @ A, A.T @ W @ b))
             ),
         ]
+        unweighted = expect("", Call([A, b, np.eye(len(W))]), best(np.eye(len(W))))
+        hint = "Look again at each place where W enters, or should. Are A and b weighted alike?"
+        mistakes.append(Mistake("right when W = I", hint, passes=unweighted))
         return expect(title, Call([A, b, W]), best(W), mistakes=mistakes)
 
     return [
@@ -373,9 +401,14 @@ def ridgeMinimizer(rng: Generator) -> list[Case]:
     def case(n: int, d: int) -> Case:
         A, b, lams = rng.normal(size=(n, d)), rng.normal(size=n), rng.uniform(1.5, 9, d)
         mistakes = penalty_slips(lambda lams: np.linalg.lstsq(A.T @ A + np.diag(lams), A.T @ b)[0], lams, n)
-        broadcast = "This is the result with the vector λ added to every row of the matrix. Where does each λⱼ belong?"
+        broadcast = (
+            "Your λ reaches every row of the matrix, as when a vector is added to it. Where does each λⱼ belong?"
+        )
         mistakes += [
-            Mistake("λ not on the diagonal", broadcast, gives=np.linalg.lstsq(A.T @ A + lams, A.T @ b)[0]),
+            *(
+                Mistake("λ not on the diagonal", broadcast, gives=np.linalg.lstsq(A.T @ A + wrong, A.T @ b)[0])
+                for wrong in (lams, lams + np.eye(d), lams * d)
+            ),
             Mistake("AᵀA missing", "Your equations have the penalty alone as their matrix.", gives=A.T @ b / lams),
             Mistake(
                 "penalty subtracted",

@@ -23,7 +23,7 @@ from lecture_checks.questions.kit import (
 )
 from lecture_lib import least_squares, reference
 
-from .linear import STAR, WHOLE_LSTSQ, LinearProblem, linear_cases, mismatch
+from .linear import STAR, UNUSED, WHOLE_LSTSQ, LinearProblem, linear_cases, mismatch
 
 # The data: a cubic, a wave and noise. `lecture release` carries a change here into the data files and the master.
 CUBIC = np.array([0.32, -1.3, -0.5, 200])  # the highest power comes first
@@ -159,7 +159,7 @@ def polynomial_slips(x: np.ndarray, y: np.ndarray, deg: int, rows: np.ndarray) -
         Mistake("bias missing", constant, gives=new[:, 1:] @ least_squares(Z[:, 1:], y)),
         Mistake("bias missing in predict", constant, gives=new[:, 1:] @ model.w[1:]),
         Mistake(*STAR, gives=new * model.w),
-        Mistake("weights unused", "predict returns the basis itself. Where do the weights come in?", gives=new),
+        Mistake("weights unused", UNUSED, gives=new),
         Mistake("sine terms left in", sines, gives=with_sine),
         Mistake("predicts the training rows", "Does predict use its own argument?", gives=model.predict(x)),
         Mistake(

@@ -64,9 +64,9 @@ SPLIT_SLIPS = [
         uses="shuffle",
     ),
     Mistake(
-        "X is not two-dimensional",
-        "A fit and its `predict` take rows of shape (n, d). Print the shapes that you pass. `X[rows, 0]` and"
-        " `np.delete` without `axis` lose an axis, and `X[idx]` gains one if `idx` is None, as `shuffle` returns.",
+        "rows are not two-dimensional",
+        "A fit or its `predict` got something other than rows of shape (n, d). Is y in the place of X? If not, check"
+        " how you pick rows: `np.delete` without `axis` loses an axis, and an index that is None or a bool adds one.",
         raises="X[AB] must be a 2-dimensional array",
     ),
     Mistake(
@@ -93,7 +93,7 @@ SPLIT_SLIPS = [
         "rows looked for along the wrong axis",
         "A row number is used to pick a column. Rows lie along axis 0.",
         raises="IndexError: (index .* out of bounds|boolean index did not match)",
-        at=r"delete\(.*axis ?= ?-?1|X\.T\[|X\[:, ?[a-z~]",
+        at=r"delete\(.*axis ?= ?-?1|X\.T\b|X\[:, ?[a-z~]",
     ),
     Mistake(
         "uses the notebook's data",
@@ -397,12 +397,13 @@ COST_HINTS = {
     "solving not counted": "You count the building of the matrix in full. What does it cost to solve the system?",
     "one size left out": "Your cost lacks a factor. Count the work for one prediction, and then the predictions.",
     "one size too many": "Your cost has a factor too many. Count the work for one prediction first.",
+    "n for t": "You count a prediction for each training row. How many rows are predicted?",
 }
 
 
 def cost_confusions(got: np.ndarray, right: str, other_stage: str) -> list[str]:
     """Return the names in ``COST_HINTS`` that fit a wrong growth. A cost of training is "building + solving"."""
-    swapped, no_building, no_solving, too_few, too_many = COST_HINTS
+    swapped, no_building, no_solving, too_few, too_many, n_for_t = COST_HINTS
 
     def is_same(first: np.ndarray, second: str) -> bool:
         return bool(np.abs(first - growth(second)).max() <= ROUNDING)
@@ -415,6 +416,7 @@ def cost_confusions(got: np.ndarray, right: str, other_stage: str) -> list[str]:
         ]
     else:
         mended = [(name, got + sign * growth(size)) for name, sign in [(too_few, 1), (too_many, -1)] for size in "ndt"]
+        mended.append((n_for_t, got + growth("t") - growth("n")))
     return [name for name, cost in mended if is_same(cost, right)]
 
 
@@ -528,7 +530,6 @@ def unstable_slips(Z: np.ndarray, new: np.ndarray, y: np.ndarray, lam: float) ->
         slip("λ not on the diagonal", "λ is added to every entry. Does it multiply the identity?", gram + lam),
         slip("ZᵀZ missing", "Your equations have the penalty alone as their matrix.", penalty),
         slip("λ subtracted", "Look at the sign of the penalty.", gram - penalty),
-        slip("identity not scaled by λ", "The penalty is 1, whatever lam is.", gram + np.eye(len(y))),
         slip("elementwise product", "`*` multiplies entry by entry; `@` multiplies matrices.", Z.T * Z + penalty),
         slip("wrong transpose", "With a width for each centre, Z is not symmetric.", Z @ Z + penalty),
         slip("wrong transpose", "With a width for each centre, Z is not symmetric.", gram + penalty, Z @ y),

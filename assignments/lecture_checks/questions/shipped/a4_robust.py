@@ -33,8 +33,8 @@ OBSERVED = [
     ),
     Mistake(
         "linprog found no solution",
-        "`.x` is None when the program is unbounded or infeasible, and `.message` says which. Check the signs in both"
-        " inequalities for |r| ≤ s, the costs and the bounds.",
+        "`.x` is None when the program is unbounded or infeasible, and `.message` says which. Check the signs and the"
+        " order of the blocks in both inequalities for |r| ≤ s, the costs and the bounds.",
         raises="'NoneType' object is not subscriptable",
         at=r"""(\.x|\[["']x["']\])\[""",
         uses=r"\blinprog\b",

@@ -49,9 +49,10 @@ def system_slips(Phi: np.ndarray, y: np.ndarray, lams: np.ndarray, result: Calla
         ),
     ]
     if len(Phi) >= len(gram):  # otherwise these are singular, and what they give is rounding error
-        matrices += [(everywhere, gram + lams), (everywhere, gram + lams[:, None])]
+        added = (lams, lams[:, None], lams + np.eye(len(lams)), lams * len(lams))
+        matrices += [(everywhere, gram + wrong) for wrong in added]
     if lams.all():
-        matrices.append((("squared error's matrix missing", "Your equations' matrix is the penalty alone."), penalty))
+        matrices.append((("squared error's matrix missing", "That is the right side over λ, and no more."), penalty))
     unsolved = "system not solved", "The right side is multiplied by the matrix. What undoes a matrix?"
     return [
         *(Mistake(*slip, gives=result(np.linalg.lstsq(matrix, right)[0])) for slip, matrix in matrices),
@@ -92,6 +93,9 @@ def mapEstimate(rng: Generator) -> list[Case]:
                 for one in (lams[0], lams.mean())
             ),
         ]
+        unit = expect("", Call([X, y, lams**0]), ridge(X, y, 1))
+        hint = "It is right when every λⱼ is 1. Check each place where `lams` enters, or should."
+        mistakes.append(Mistake("right when λ is 1", hint, passes=unit))
         return expect(f"{n} rows, {d} features", Call([X, y, lams]), ridge(X, y, lams), mistakes=mistakes)
 
     tiny = [np.array([[1.0, 0], [1, 1], [0, 2]]), np.array([1.0, 2, 3]), np.array([3.0, 5])]
@@ -131,7 +135,11 @@ def objective_case(
         *penalty_slips(lambda lam: fit + lam / 2 * squares, lam, n),
         Mistake("sign of the prior", signs.format("prior"), gives=fit - prior),
         Mistake("sign of the likelihood", signs.format("likelihood"), gives=prior - fit),
-        Mistake("likelihood missing", "Your values follow the prior's term alone. Where are the errors?", gives=prior),
+        Mistake(
+            "only the prior's term varies",
+            "Your values change with w as the prior's term does. Are the errors there, and do they use w?",
+            gives=prior,
+        ),
         Mistake("terms multiplied", "What does a logarithm do to a product?", gives=fit * prior),
         Mistake(
             "targets added",
@@ -178,6 +186,7 @@ def laplaceObjective(rng: Generator) -> list[Case]:
             np.abs(r) / 2
         ),
         ("absolute value missing", "Errors of either sign make the density smaller."): lambda r: r,
+        ("absolute value missing", "Errors of either sign make the density smaller. Yours cancel."): lambda r: -r,
         ("sign for absolute value", "You add up the signs of y − Xw. Their sizes count."): lambda r: np.sign(r),
         ("sign for absolute value", "You add up the signs of Xw − y. Their sizes count."): lambda r: -np.sign(r),
     }

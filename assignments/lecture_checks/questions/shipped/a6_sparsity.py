@@ -52,10 +52,13 @@ def gaussianBasis(rng: Generator) -> list[Case]:
         mistakes = [
             *gaussian_slips(lambda kernel: kernel(squares), s),
             Mistake("minus sign missing", "Your values grow with the distance. Should they?", gives=1 / Phi),
-            Mistake(
-                "differences not squared",
-                "Your exponent adds up the entries of x − μ as they are.",
-                gives=np.exp(-(X[:, None] - centers).sum(axis=2) / (2 * s**2)),
+            *(
+                Mistake(
+                    "differences not squared",
+                    f"Your exponent adds up the entries of x − μ {how}.",
+                    gives=np.exp(-factor * (X[:, None] - centers).sum(axis=2) / (2 * s**2)),
+                )
+                for factor, how in [(1, "as they are"), (2, "times 2")]
             ),
             Mistake("only ones", "Every value is 1. Print your exponent.", gives=np.ones(Phi.shape)),
             Mistake("exponential missing", "This is the exponent alone.", gives=-squares / (2 * s**2)),
@@ -104,6 +107,7 @@ def sigmoidBasis(rng: Generator) -> list[Case]:
                 "This is 1/(1 − a). Compare it with sig(a).",
                 gives=1 / (1 - (x[:, None] - centers) / s),
             ),
+            Mistake("1 missing", "This is 1/e⁻ᵃ. Compare it with sig(a).", gives=Phi / (1 - Phi)),
             Mistake("reciprocal missing", "This is the logistic function's denominator.", gives=1 / Phi),
             Mistake("wrong denominator", "This is 1/(1 − e⁻ᵃ). Compare it with sig(a).", gives=Phi / (2 * Phi - 1)),
             Mistake("tanh for the logistic", "tanh runs from −1 to 1.", gives=2 * sigmoid_basis(x, centers, s / 2) - 1),
@@ -155,13 +159,13 @@ def pseudoInverse(rng: Generator) -> list[Case]:
         elif n != m:
             shape, gram = ("tall", "ΦᵀΦ") if n < m else ("wide", "ΦΦᵀ")
             text = (
-                f"It is right for a {shape} matrix, and not for its transpose. Does a step need {gram} to have an"
+                f"It is right for this matrix's transpose, which is {shape}. Does a step need {gram} to have an"
                 " inverse, or take a size from the wrong axis?"
             )
-            mistakes.append(Mistake(f"works for {shape} matrices only", text, passes=plain(A.T), fails=plain(A)))
+            mistakes.append(Mistake("right for the transpose", text, passes=plain(A.T), fails=plain(A)))
         factors = (
-            "It is right for a square matrix, and here two shapes do not fit. Print each factor's shape. Those of the U"
-            " and Vᵀ that `svd` returns depend on `full_matrices`."
+            "It is right for an invertible matrix, and here two shapes do not fit. Print the shape of each factor."
+            " Check the axis of each index, and the `full_matrices` that `svd` gets."
         )
         mistakes.insert(  # before the experiments, which a wrong shape passes wherever two sizes happen to agree
             0,
@@ -388,6 +392,7 @@ def threshold_slips(beta: np.ndarray, gamma: float, n: int) -> list[Mistake]:
         ),
         ("sign added", "The sign of β is added to each size. How does a size get its sign?", sign + np.abs(right)),
         ("only zeros", "Every entry is 0, even where |β| is far above γ.", np.zeros(len(beta))),
+        ("β and γ swapped", "This is γ, shrunk by β. Check the order of the arguments.", np.maximum(gamma - beta, 0)),
         ("γ added", "Your entries move away from zero by γ.", beta + gamma * sign),
         ("γ multiplied", "Your entries are γβ. Does the penalty scale a weight, or shift it?", beta * gamma),
         (

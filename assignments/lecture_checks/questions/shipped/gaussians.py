@@ -27,5 +27,6 @@ def gaussian_slips(result: Callable[[Callable[[np.ndarray], np.ndarray]], Any], 
         slip("fraction upside down", "σ²/(2d²)", "Which is divided by which?", lambda d2: s**2 / (2 * d2)),
         slip("the 2 is missing", "d²/σ²", denominator, lambda d2: d2 / s**2),
         slip("the 2 is squared too", "d²/(2σ)²", denominator, lambda d2: d2 / (2 * s) ** 2),
+        slip("multiplied by 2σ²", "2σ²d²", "Do you divide by the denominator?", lambda d2: d2 * 2 * s**2),
         slip("multiplied by σ²", "d²σ²/2", "Check the denominator's brackets.", lambda d2: d2 / 2 * s**2),
     ]

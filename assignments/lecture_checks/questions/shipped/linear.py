@@ -17,6 +17,7 @@ WHOLE_LSTSQ = Mistake(
     in_predict=True,
     uses="lstsq",
 )
+UNUSED = "predict returns the features themselves. Where do the weights come in?"
 STAR = "* for @", "Each column is multiplied by its weight, and they are not added up. Which operator does both?"
 
 
@@ -79,6 +80,14 @@ def fitting_slips(X: np.ndarray, y: np.ndarray, rows: np.ndarray, fit: Callable[
             at=BARE_PRODUCT,
             in_predict=True,
         ),
+        Mistake(
+            "one weight too many in predict",
+            "The product in predict has one more weight than the rows have columns. Is the bias among them?",
+            raises=mismatch(d, d + 1),
+            in_predict=True,
+        ),
+        Mistake("weights unused", UNUSED, gives=with_bias(rows)),
+        Mistake("weights unused", UNUSED, gives=with_bias(rows)[:, np.r_[1 : d + 1, 0]]),
         Mistake(
             "only the targets centred",
             "The mean of y is the bias only if every column of X has mean zero, and here they do not.",

@@ -12,6 +12,7 @@ def penalty_slips(result: Callable[[Any], Any], value: Any, n: int, symbol: str 
     rows = "The question adds up the rows' errors. Do you average them?"
     slips = {
         "ignored": (0 * value, "Where does the penalty enter your code?"),
+        "replaced by 1": (value**0, f"Does {symbol} multiply the penalty?"),
         "halved": (value / 2, halves),
         "doubled": (value * 2, halves),
         "squared": (value**2, "Does something in your code square it?"),
