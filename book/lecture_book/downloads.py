@@ -22,6 +22,7 @@ from sphinx.errors import ConfigError
 from lecture_lib._answer_keys import ANSWER_KEYS
 
 from .chapter_code import chapter_code
+from .execution import with_outputs
 from .left_out import equation_in
 
 FENCE = r"^(?:`{3,}|:{3,})"
@@ -201,7 +202,8 @@ def add_download(app: Sphinx, page: str, template: str, context: dict[str, Any],
     quoted = {name: ast.literal_eval("".join(output["data"]["text/plain"])) for name, output in glued.items()}
     target = Path(app.outdir) / download_path(page)
     target.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(plain_notebook(nbformat.read(executed, 4), PlainProse(app, page, quoted)), target)
+    chapter = with_outputs(app.env, nbformat.read(executed, 4))
+    nbformat.write(plain_notebook(chapter, PlainProse(app, page, quoted)), target)
 
 
 def add_buttons(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:

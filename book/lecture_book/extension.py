@@ -1,19 +1,24 @@
 """The Sphinx extension that `_config.yml` loads."""
 
+import gc
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from .chapter_code import chapter_code
+from .execution import run_chapters
 from .figures import FigureFiles, list_figures, refresh_list
 from .search import add_search, link_index
 from .theorem_numbers import count_theorems, number_theorems
 
 HERE = Path(__file__).parent
+# New objects between two searches for garbage. At the usual few hundred, Python keeps searching the large page trees.
+GARBAGE_THRESHOLD = 200_000
 
 
 def fingerprint(files: Iterable[Path]) -> str:
@@ -37,11 +42,20 @@ def escape_docstring(app: Sphinx, what: str, name: str, item: Any, options: Any,
     lines[:] = [line.replace("|", r"\|") for line in lines]
 
 
+def adopt_nodes(app: Sphinx, doctree: nodes.document) -> None:
+    """Point every node at its page. Those from `{eval-rst}` point elsewhere, and would store the whole book with it."""
+    for node in doctree.findall():
+        node.document = doctree
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
+    gc.set_threshold(GARBAGE_THRESHOLD)
     # Sphinx reads the pages again when the first of these changes, and writes them and their scripts when either does.
     app.add_config_value("extension_fingerprint", fingerprint(HERE.glob("*.py")), "env")
     app.add_config_value("static_fingerprint", fingerprint(HERE.glob("**/static/*.*")), "html")
     app.connect("config-inited", configure)
+    app.connect("env-before-read-docs", run_chapters)
+    app.connect("doctree-read", adopt_nodes)
     app.connect("autodoc-process-docstring", escape_docstring)
     app.connect("doctree-read", count_theorems)
     app.connect("doctree-resolved", number_theorems)

@@ -96,6 +96,10 @@ def test_run_all_runs_no_solutions_code(site, name):
     assert [source for source in code if re.sub(r"# @title.*\n", "", source) in solutions] == []
 
 
+def test_a_solution_shows_what_its_code_prints(site):
+    assert "This prints:\n\n```text\n1.31\n```" in solutions_in(download(site, "map"))[0]
+
+
 def test_a_download_names_the_packages_that_it_needs_and_stops_with_advice_without_one(site, monkeypatch):
     note, look, *_ = download(site, "case_study")
     assert re.search(r"%pip install numpy scipy matplotlib .*statsmodels", note.source)
