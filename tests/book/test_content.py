@@ -53,6 +53,11 @@ def test_the_student_t_objective_is_left_to_the_assignment(page):
     assert re.findall(r"\\log[^$]{0,12}1 *\+[^$]*\\nu", PAGES[page]) == []
 
 
+@pytest.mark.parametrize("page", ["notation", "probability", "map"])
+def test_a_prior_for_each_weight_and_the_laplace_objective_are_left_to_the_assignment(page):
+    assert re.findall(r"\\tau_j|_1 *\+ *\\t?frac\{?\\lambda|(?:is|it) a quadratic program", PAGES[page]) == []
+
+
 def test_every_link_to_a_section_names_one_of_its_pages_headings():
     links = [link for text in PAGES.values() for link in section_links(text)]
     assert links
