@@ -2,6 +2,7 @@ title: Linear regression, derived and checked
 author: The course's maintainers
 copyright: "2027"
 only_build_toc_files: false  # it would search every folder; include_patterns below does not
+exclude_patterns: [".*"]  # such as .venv, which is slow to search for pages
 
 execute:
   execute_notebooks: cache
