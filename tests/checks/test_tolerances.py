@@ -30,7 +30,7 @@ def built(monkeypatch, tmp_path):
             return {"f": [master_results._solved(reply) for reply in replies]}
 
         monkeypatch.setattr(building, "solve", solve)
-        (made,) = unpack(pack({"f": Check("f", building.finish({"f": [case]}, tmp_path)["f"])}))["f"].cases
+        (made,) = unpack(pack({"f": Check("f", building.finish([{"f": [case]}], tmp_path)[0]["f"])}))["f"].cases
         return lambda answer: JudgedCase.of(made, outcome_of(answer, made.call))
 
     return build

@@ -8,7 +8,7 @@ import pytest
 
 from lecture_checks.notebook.cells import Cell
 from lecture_course.assignment.leaks import leaking_line
-from lecture_course.grading.release_checks import find_flaws
+from lecture_course.grading.release_checks import prove
 
 from ..term.helpers import exported
 from ..term.test_guides import blocks
@@ -138,7 +138,7 @@ def test_a_master_that_nbgrader_refuses_is_told_its_whole_cause(course, master):
 
 @pytest.mark.parametrize("assignment", ONE_THEN_ALL)
 def test_a_shipped_assignment_is_proved(course, assignment):
-    assert find_flaws(course, assignment) == []
+    assert [proved.draft.master.name for proved in prove(course, [assignment])] == [assignment]
 
 
 RULE_THAT_CAN_RAISE = """

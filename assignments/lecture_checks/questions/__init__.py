@@ -13,10 +13,11 @@ import numpy as np
 from ..cases import Case, Check
 from . import loading
 from .building import finish, naming
-from .fixed_answers import conceal_fixed
+from .fixed_answers import Cases, conceal_fixed
 from .kit import Question
 
 SEED_FILE = "private_seed.txt"
+PUBLIC_SEED = "visible"
 OTHER_SEEDS = ("second", "third", "fourth")  # a result that is the same on these too is taken to be fixed
 SHIPPED = Path(__file__).with_name("shipped")
 
@@ -62,18 +63,43 @@ def _questions(assignment: str, course: Path | None) -> dict[str, Question]:
 
 
 def graded(assignment: str, seed: str, course: Path | None = None) -> dict[str, Check]:
-    """Build an assignment's checks. Each draws from its own stream, so mending one leaves the others' cases alone."""
-    questions, master = _questions(assignment, course), course / "source" / assignment if course else None
+    """Build an assignment's checks."""
+    return _build(assignment, [seed], course)[0]
 
-    def draw(name: str, seed: str) -> list[Case]:
-        digest = hashlib.sha256(f"{seed}/{assignment}/{name}".encode()).digest()
-        with naming(name):
-            return questions[name].make_cases(np.random.default_rng(int.from_bytes(digest)))
 
+def visible(assignment: str, course: Path | None = None) -> dict[str, Check]:
+    """Return the same checks on a public seed, with the keys of fixed answers left out."""
+    return _without_keys(graded(assignment, PUBLIC_SEED, course))
+
+
+def graded_and_visible(assignment: str, seed: str, course: Path) -> tuple[dict[str, Check], dict[str, Check]]:
+    """Return both sets of checks, from one run of the master."""
+    public, private = _build(assignment, [PUBLIC_SEED, seed], course)
+    return private, _without_keys(public)
+
+
+def _build(assignment: str, seeds: list[str], course: Path | None) -> list[dict[str, Check]]:
+    """Return the checks on each seed. The module is loaded for each, so that one seed's draws cannot sway another's."""
+    master = course / "source" / assignment if course else None
+    loaded, draws = [], []
+    for seed in seeds:
+        questions = _questions(assignment, course)
+        loaded.append(questions)
+        draws.append({name: _draw(assignment, questions, name, seed) for name in questions})
+    return [_checks(assignment, questions, cases, master) for questions, cases in zip(loaded, finish(draws, master))]
+
+
+def _draw(assignment: str, questions: dict[str, Question], name: str, seed: str) -> list[Case]:
+    """Return a question's cases. Each draws from its own stream, so mending one leaves the others' cases alone."""
+    digest = hashlib.sha256(f"{seed}/{assignment}/{name}".encode()).digest()
+    with naming(name):
+        return questions[name].make_cases(np.random.default_rng(int.from_bytes(digest)))
+
+
+def _checks(assignment: str, questions: dict[str, Question], finished: Cases, master: Path | None) -> dict[str, Check]:
     def redraw(name: str) -> Iterator[list[Case]]:
-        return (draw(name, other) for other in OTHER_SEEDS)
+        return (_draw(assignment, questions, name, other) for other in OTHER_SEEDS)
 
-    finished = finish({name: draw(name, seed) for name in questions}, master)
     checks = {}
     for name, cases in conceal_fixed(finished, redraw, master).items():
         checks[name] = Check(name, [case for case in cases if case.counts], questions[name].see, questions[name].forbid)
@@ -81,9 +107,7 @@ def graded(assignment: str, seed: str, course: Path | None = None) -> dict[str, 
     return checks
 
 
-def visible(assignment: str, course: Path | None = None) -> dict[str, Check]:
-    """Return the same checks on a public seed, with the keys of fixed answers left out."""
-    checks = graded(assignment, "visible", course)
+def _without_keys(checks: dict[str, Check]) -> dict[str, Check]:
     for check in checks.values():
         check.form_only = any(case.form for case in check.cases)
         check.cases = [_without_key(case) for case in check.cases]

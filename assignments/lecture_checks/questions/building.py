@@ -20,7 +20,7 @@ from .drivers import attach_source, refuse_behaviour, refuse_solutions
 from .jitter import largest_in
 from .kit import Expected, LikeMaster, Slip, expect, is_numeric
 from .margins import Jittered, may_be_noise
-from .master_results import Solved, solve
+from .master_results import Requests, Solved, solve
 from .own_rules import source_of
 
 
@@ -38,20 +38,29 @@ def naming(question: str, case: Case | None = None) -> Iterator[None]:
         raise QuestionError(f"{where}: {kind}{error}") from error
 
 
-def finish(made: dict[str, Any], master: Path | None) -> dict[str, list[Case]]:
-    """Validate and complete the cases. ``master`` is the folder of the notebooks whose solutions some may need."""
-    for name, cases in made.items():
+def finish(draws: list[dict[str, Any]], master: Path | None) -> list[dict[str, list[Case]]]:
+    """Validate and complete the cases of each draw, which are by question.
+
+    ``master`` is the folder of the notebooks whose solutions some may need. It runs once for all the draws.
+    """
+    requests: Requests = {}
+    for name, cases in (question for draw in draws for question in draw.items()):
         with naming(name):
             if not isinstance(cases, (list, tuple)) or not all(isinstance(case, Case) for case in cases):
                 raise ValueError("it must return a list of cases, such as [like_master(...)]")
         for case in cases:
             with naming(name, case):
                 _validate(case)
-    requests = {name: [vars(case.call) for case in cases if _needs_master(case)] for name, cases in made.items()}
-    requests = {name: calls for name, calls in requests.items() if calls}
+            if _needs_master(case):
+                requests.setdefault(name, []).append(vars(case.call))
     solved = solve(master, requests) if requests and master else {}
-    finished: dict[str, list[Case]] = {name: [] for name in made}
-    for name, cases in made.items():
+    return [_finished_draw(draw, solved) for draw in draws]
+
+
+def _finished_draw(draw: dict[str, list[Case]], solved: dict[str, list[Solved]]) -> dict[str, list[Case]]:
+    """Return the completed cases, each of which takes its result from the front of ``solved``."""
+    finished: dict[str, list[Case]] = {name: [] for name in draw}
+    for name, cases in draw.items():
         for case in cases:
             outcome = solved[name].pop(0) if name in solved and _needs_master(case) else None
             with naming(name, case):

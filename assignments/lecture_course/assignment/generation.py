@@ -2,14 +2,19 @@
 
 import logging
 import os
+import sqlite3
 import sys
 import tempfile
+import uuid
+import warnings
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from nbformat import NotebookNode
-from nbgrader import api
+from nbgrader import api, dbutil
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import NbGraderPreprocessor
@@ -18,7 +23,7 @@ from traitlets import Bunch, validate
 from .. import CourseError
 from ..store import files
 from ..store.course import Course
-from ..store.gradebook.sync import take_master
+from ..store.gradebook.sync import MasterRecord
 from .shared_text import with_shared_text
 
 
@@ -66,31 +71,49 @@ class _DropLeftovers(NbGraderPreprocessor):
         return notebook, resources
 
 
+@contextmanager
+def _gradebook_in_memory() -> Iterator[tuple[sqlite3.Connection, str]]:
+    """Yield a connection to a database that nbgrader can fill, and its URL. nbgrader commits once for every cell."""
+    uri = f"file:{uuid.uuid4().hex}?mode=memory&cache=shared"
+    with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Selection of the SingletonThreadPool")  # any of SQLAlchemy's pools will do
+        # In a database with no tables, nbgrader would make this one, and start a slow process to find its content.
+        db.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
+        yield db, f"sqlite:///{uri}&uri=true"
+
+
 def create_gradebook(course: Course) -> None:
     """Create an empty gradebook, unless the course has one."""
-    if not course.gradebook.path.exists():
-        with tempfile.TemporaryDirectory() as folder:
-            api.Gradebook(f"sqlite:///{folder}/new.db", course.config.CourseDirectory.get("course_id", "")).close()
-            files.write(course.gradebook.path, Path(folder, "new.db"))
+    if course.gradebook.path.exists():
+        return
+    from alembic.script import ScriptDirectory  # slow to import, and needed once in a course's life
+
+    with _gradebook_in_memory() as (db, url), tempfile.TemporaryDirectory() as folder:
+        api.Gradebook(url, course.config.CourseDirectory.get("course_id", "")).close()
+        db.execute("INSERT INTO alembic_version VALUES (?)", [ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()])
+        db.execute("VACUUM INTO ?", [os.path.join(folder, "new.db")])
+        files.write(course.gradebook.path, Path(folder, "new.db"))
 
 
-def generate(course: Course, assignment: str) -> dict[str, bytes]:
-    """Record the masters in the gradebook, and return the students' files by relative path.
+def generate(course: Course, assignment: str) -> tuple[dict[str, bytes], MasterRecord]:
+    """Return the students' files by relative path, and nbgrader's record of the masters.
 
     nbgrader works on a spare folder and an empty gradebook. On the real ones, a failure would delete the last hand-out,
     and it would refuse to add a cell once anybody had been graded.
     """
-    create_gradebook(course)
     log, errors = logging.Logger("nbgrader", logging.ERROR), _Errors()
     log.addHandler(errors)
     course.cache.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=course.cache) as folder, course.as_nbgrader_runs():
+    with (
+        tempfile.TemporaryDirectory(dir=course.cache) as folder,
+        _gradebook_in_memory() as (db, url),
+        course.as_nbgrader_runs(),
+    ):
         spare = Path(folder).relative_to(course.root)
-        fresh = course.gradebook.empty_copy(spare / "gradebook.db")
         layout = _RelativeLayout(
             config=course.config,
             root=os.curdir,
-            db_url=f"sqlite:///{fresh.path}",
+            db_url=url,
             assignment_id=assignment,
             source_directory=os.path.relpath(course.source),
             release_directory=str(spare),
@@ -102,5 +125,5 @@ def generate(course: Course, assignment: str) -> dict[str, bytes]:
             converter.start()
         except NbGraderException as error:
             raise CourseError(f"nbgrader cannot use the master of {assignment}: {errors.cause or error}") from None
-        take_master(course.gradebook, fresh, assignment)
-        return {name: path.read_bytes() for name, path in files.below(spare / assignment).items()}
+        made = {name: path.read_bytes() for name, path in files.below(spare / assignment).items()}
+        return made, MasterRecord.read(db)

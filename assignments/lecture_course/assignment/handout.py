@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import lecture_checks
@@ -16,8 +16,8 @@ from ..store import files
 from ..store.course import Course
 from . import archives
 from .master_files import Refusal, Why, left_out
-from .questions import visible_checks
-from .source import leaking_files, regenerate
+from .questions import Checks, visible_checks
+from .source import Draft, draft_master, leaking_files, record_master
 
 CHECKS = Path(lecture_checks.__file__).parent
 RECORD = f"lecture_checks/{editions.RECORD.name}"
@@ -43,16 +43,29 @@ REFUSALS = {
 
 
 def make_handout(course: Course, assignment: str) -> Path:
-    """Write the hand-out's folder and zip, and return the zip's path. It holds all of the master's folder."""
-    master, contents = regenerate(course, assignment)
-    refuse(course, assignment, left_out(course.source / assignment, contents) | leaking_files(course, master))
+    """Record the master and write its hand-out, without proving anything. Return the zip's path."""
+    draft = draft_handout(course, assignment)
+    visible = visible_checks(course.root, draft.master)
+    record_master(course, draft)
+    return write_handout(course, draft, visible)
+
+
+def draft_handout(course: Course, assignment: str) -> Draft:
+    """Return the draft of a master, or raise CourseError unless all of its folder can be handed out."""
+    draft = draft_master(course, assignment)
+    refuse(course, assignment, left_out(course.source / assignment, draft.files) | leaking_files(course, draft.master))
+    return draft
+
+
+def write_handout(course: Course, draft: Draft, visible: Checks) -> Path:
+    """Write the hand-out's folder and zip, and return the zip's path."""
+    master, contents, assignment = draft.master, dict(draft.files), draft.master.name
     for template in master.templates:
         contents[f"{template.name}.ipynb"] = with_checksums(contents[f"{template.name}.ipynb"])
-    checks = {}
-    for module, visible in visible_checks(course.root, master).items():
-        for check in visible.values():
-            check.seconds = course.settings.limits.cell_seconds
-        checks[f"lecture_checks/visible/{module}.json"] = pack(visible).encode()
+    checks, seconds = {}, course.settings.limits.cell_seconds
+    for module, by_name in visible.items():
+        limited = {name: replace(check, seconds=seconds) for name, check in by_name.items()}
+        checks[f"lecture_checks/visible/{module}.json"] = pack(limited).encode()
     if checks:
         checks |= code_for(list(checks.values()))
     _fill_folder(course.release / assignment, contents)

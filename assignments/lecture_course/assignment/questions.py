@@ -1,7 +1,7 @@
 """Build the checks that a master calls, from the course's questions."""
 
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,16 +15,25 @@ from .master import Master
 Checks = dict[str, dict[str, Check]]  # by module, then by name
 
 
-def graded_checks(root: Path, master: Master) -> Checks:
-    """Return the checks that count for marks, whose cases are drawn from the private seed."""
+def all_checks(root: Path, master: Master) -> tuple[Checks, Checks]:
+    """Return the checks that count for marks, whose cases are drawn from the private seed, and the visible ones."""
     if master.modules and not (root / questions.SEED_FILE).exists():
         raise CourseError(f"{questions.SEED_FILE} is missing from the course folder. Restore it, to grade as before.")
-    return _build(root, master, lambda module: questions.graded(module, questions.private_seed(root), root))
+    graded: Checks = {}
+    visible: Checks = {}
+    for module in master.modules:
+        with reporting(root, module):
+            graded[module], visible[module] = questions.graded_and_visible(module, questions.private_seed(root), root)
+    return _complete(master, graded), _complete(master, visible)
 
 
 def visible_checks(root: Path, master: Master) -> Checks:
     """Return the checks that travel with the hand-out."""
-    return _build(root, master, lambda module: questions.visible(module, root))
+    visible = {}
+    for module in master.modules:
+        with reporting(root, module):
+            visible[module] = questions.visible(module, root)
+    return _complete(master, visible)
 
 
 def allowed_tools(root: Path, master: Master) -> list[str]:
@@ -50,11 +59,8 @@ def reporting(root: Path, module: str) -> Iterator[None]:
         raise CourseError(" ".join(f"{where}: {what}".splitlines())) from None
 
 
-def _build(root: Path, master: Master, build_module: Callable[[str], dict[str, Check]]) -> Checks:
-    checks = {}
-    for module in master.modules:
-        with reporting(root, module):
-            checks[module] = build_module(module)
+def _complete(master: Master, checks: Checks) -> Checks:
+    """Return the checks, or raise CourseError if they lack one that the master calls."""
     for template in master.templates:
         for module, name in template.checks.values():
             if name not in checks[module] or not checks[module][name].cases:

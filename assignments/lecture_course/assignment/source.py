@@ -17,6 +17,7 @@ from ..store import files
 from ..store.book_parts import chapters_left_out
 from ..store.course import Course
 from ..store.gradebook import CellKey
+from ..store.gradebook.sync import MasterRecord, take_master
 from ..store.settings import Settings
 from ..store.typed_files import read_cache, write_cache
 from .master import Master, Template
@@ -38,6 +39,16 @@ class Generated:
     locked: dict[str, dict[str, str]]
 
 
+@dataclass
+class Draft:
+    """This holds all that nbgrader has just made of the masters, of which the course has stored nothing yet."""
+
+    master: Master
+    files: dict[str, bytes]  # for the students, by relative path
+    generated: Generated
+    record: MasterRecord
+
+
 def prepare_master(course: Course, assignment: str) -> Master:
     """Bring the cache and the gradebook's record of the master up to date, and load it."""
     generated = read_cache(_cache(course, assignment), Generated)
@@ -46,25 +57,35 @@ def prepare_master(course: Course, assignment: str) -> Master:
         or generated.source != _source_fingerprint(course, assignment)
         or generated.locked != course.gradebook.locked_sources(assignment)
     ):
-        return regenerate(course, assignment)[0]
+        draft = draft_master(course, assignment)
+        record_master(course, draft)
+        return draft.master
     return _load(course, assignment, generated)
 
 
-def regenerate(course: Course, assignment: str) -> tuple[Master, dict[str, bytes]]:
-    """Have nbgrader record the masters in the gradebook, and make the students' files."""
+def draft_master(course: Course, assignment: str) -> Draft:
+    """Have nbgrader make the students' files from the masters as they are now."""
     from .generation import generate  # nbgrader takes most of a second to import
 
     fingerprint = _source_fingerprint(course, assignment)
-    made = generate(course, assignment)
+    made, record = generate(course, assignment)
     notebooks = {}
     for name in made:
         if name.endswith(".ipynb"):
             made[name] = fill_in(made[name].decode(), course.settings).encode()
             if "/" not in name:
                 notebooks[name.removesuffix(".ipynb")] = json.loads(made[name])
-    generated = Generated(fingerprint, notebooks, course.gradebook.locked_sources(assignment))
-    write_cache(_cache(course, assignment), generated)
-    return _load(course, assignment, generated), made
+    generated = Generated(fingerprint, notebooks, record.locked_sources())
+    return Draft(_load(course, assignment, generated), made, generated, record)
+
+
+def record_master(course: Course, draft: Draft) -> None:
+    """Store a draft's master in the gradebook and in the cache."""
+    from .generation import create_gradebook
+
+    create_gradebook(course)
+    take_master(course.gradebook, draft.record, draft.master.name)
+    write_cache(_cache(course, draft.master.name), draft.generated)
 
 
 def solved_cells(course: Course, master: Master) -> dict[str, list[Cell]]:

@@ -1,6 +1,7 @@
 """Prove that an assignment works, and make its hand-out. With no name, all of them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -8,11 +9,10 @@ import click
 
 from .. import CourseError, some
 from ..assignment.derived import update_derived
-from ..assignment.generation import create_gradebook
-from ..assignment.handout import make_handout, refuse
+from ..assignment.handout import make_handout, refuse, write_handout
 from ..assignment.master_files import Why, left_out
-from ..assignment.source import CHAPTER_LINK
-from ..grading.release_checks import find_flaws
+from ..assignment.source import CHAPTER_LINK, record_master
+from ..grading.release_checks import Flawed, prove
 from ..intake.students.roster import Roster
 from ..marks import decisions
 from ..marks.load import Classwork
@@ -41,17 +41,25 @@ def release(course: Course, assignment: str | None, unproven: bool, solutions: b
     for name in names:
         for path in update_derived(course, name):
             print(f"{name}: {path.name} now follows questions/{name}.py.")
-    create_gradebook(course)
-    for name in [] if unproven else names:
-        flaws = find_flaws(course, name)
-        if flaws:
-            raise CourseError("\n".join([f"nothing was released, because of {name}:", *map(wording.flaw, flaws)]))
-    for name in names:
-        handout = make_handout(course, name).relative_to(course.root)
+    handouts = (make_handout(course, name) for name in names) if unproven else _proved_handouts(course, names)
+    for name, path in zip(names, handouts):
+        handout = path.relative_to(course.root)
         print(f"{name}: hand out {handout}, which holds {', '.join(files.below(course.release / name))}.")
     masters = [path.read_text(encoding="utf-8") for name in names for path in course.masters(name)]
     if not course.settings.book_url and any(map(CHAPTER_LINK.search, masters)):
         print(f"The notebooks name their chapters. To make those names links, set book_url in {settings.FILE}.")
+
+
+def _proved_handouts(course: Course, names: list[str]) -> Iterator[Path]:
+    """Prove all the assignments, and then write each one's hand-out and yield its zip."""
+    try:
+        proved = prove(course, names)
+    except Flawed as problem:
+        refusal = f"nothing was released, because of {problem.assignment}:"
+        raise CourseError("\n".join([refusal, *map(wording.flaw, problem.flaws)])) from None
+    for draft, visible in proved:
+        record_master(course, draft)
+        yield write_handout(course, draft, visible)
 
 
 def _release_solutions(course: Course, assignment: str | None) -> None:

@@ -7,7 +7,7 @@ from lecture_checks.notebook.cells import Cell
 from lecture_checks.notebook.matching import lay_over
 
 from ..assignment.master import CheckName, Master, Template
-from ..assignment.questions import graded_checks, visible_checks
+from ..assignment.questions import Checks, all_checks
 from ..sandbox.host.launch import Launcher
 from ..store.course import Course
 from ..store.gradebook import CellKey
@@ -38,7 +38,11 @@ class Grader:
     @classmethod
     def of(cls, root: Path, master: Master) -> "Grader":
         """Return a grader for the master, with its checks built from the course's questions."""
-        graded, visible = graded_checks(root, master), visible_checks(root, master)
+        return cls.with_checks(master, *all_checks(root, master))
+
+    @classmethod
+    def with_checks(cls, master: Master, graded: Checks, visible: Checks) -> "Grader":
+        """Return a grader for the master, with checks that have been built already."""
         checks = {}
         for template in master.templates:
             for check in template.checks.values():

@@ -6,43 +6,76 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from lecture_checks import questions
 from lecture_checks.notebook.cells import Cell
 
-from ..assignment.handout import make_handout
+from ..assignment.handout import draft_handout, write_handout
 from ..assignment.leaks import leaking_line
 from ..assignment.master import Master
-from ..assignment.source import prepare_master, solved_cells
+from ..assignment.questions import Checks, all_checks
+from ..assignment.source import Draft, solved_cells
 from ..sandbox.host.launch import Launcher, is_sure_to_confine
 from ..store.course import Course
 from .facts import Cause, Failure, Flaw, NeedsAttention, Where
 from .master_flaws import is_meant_to_raise, lenient_checks, lost_marks
 from .pipeline import Grader
-from .workers import launchers
+from .workers import cores, launchers
 
 RUN_CELLS = Path(questions.__file__).with_name("run_cells.py")
 
 
-def find_flaws(course: Course, assignment: str) -> list[Flaw]:
-    """Return the flaws that must stop a release, and changes nothing in the course.
+class Flawed(Exception):
+    """An assignment has flaws that must stop a release."""
 
-    All the code is the instructor's own, so it need not be confined.
+    def __init__(self, assignment: str, flaws: list[Flaw]) -> None:
+        super().__init__(assignment, flaws)
+        self.assignment, self.flaws = assignment, flaws
+
+
+class Proved(NamedTuple):
+    """This holds what a hand-out is written from, exactly as it was tried."""
+
+    draft: Draft
+    visible: Checks
+
+
+def prove(course: Course, assignments: list[str]) -> list[Proved]:
+    """Return the assignments' drafts, or raise Flawed. Nothing in the course is changed.
+
+    All the code is the instructor's own, so it need not be confined. The runs share the cores. Drafting changes this
+    process's folder and import path, which a kernel would inherit, so no kernel starts until all are drafted.
     """
-    with course.scratch() as scratch, ThreadPoolExecutor(1) as pool:
-        handout = make_handout(scratch, assignment)
-        master = prepare_master(scratch, assignment)
-        leaks = _leaks(master)
-        if leaks:
-            return leaks
-        solved = solved_cells(scratch, master)
-        at_home = pool.submit(_flaws_at_home, handout, master, solved, course.settings.limits.notebook_seconds)
-        with launchers(scratch, master, 1, trusted=not is_sure_to_confine()) as (launcher,):
-            grader = Grader.of(course.root, master)
-            flaws = _flaws_of_master(course.root, grader, launcher, solved) or _flaws_of_blank(grader, launcher)
-        return flaws or at_home.result()
+    proved, graders = [], []
+    at_home: list[Future[list[Flaw]]] = []
+    with course.scratch() as scratch, ThreadPoolExecutor(cores()) as pool:
+        try:
+            for assignment in assignments:
+                draft = draft_handout(course, assignment)
+                graded, visible = all_checks(course.root, draft.master)
+                if leaks := _leaks(draft.master):
+                    raise Flawed(assignment, leaks)
+                handout = write_handout(scratch, draft, visible)
+                at_home.append(pool.submit(_flaws_at_home, course, handout, draft.master))
+                proved.append(Proved(draft, visible))
+                graders.append(Grader.with_checks(draft.master, graded, visible))
+            in_grader = [pool.submit(_flaws_in_grader, course, grader) for grader in graders]
+            for assignment, first, second in zip(assignments, in_grader, at_home):
+                if flaws := first.result() or second.result():
+                    raise Flawed(assignment, flaws)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return proved
+
+
+def _flaws_in_grader(course: Course, grader: Grader) -> list[Flaw]:
+    """Return the flaws found by grading the master, or else the blank hand-out."""
+    solved = solved_cells(course, grader.master)
+    with launchers(course, grader.master, 1, trusted=not is_sure_to_confine()) as (launcher,):
+        return _flaws_of_master(course.root, grader, launcher, solved) or _flaws_of_blank(grader, launcher)
 
 
 def _leaks(master: Master) -> list[Flaw]:
@@ -70,8 +103,9 @@ def _flaws_of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:
     return [Flaw(Where.BLANK, label) for notebook in notebooks for label, score in notebook.scores.items() if score]
 
 
-def _flaws_at_home(handout: Path, master: Master, solved: dict[str, list[Cell]], seconds: float) -> list[Flaw]:
+def _flaws_at_home(course: Course, handout: Path, master: Master) -> list[Flaw]:
     """Return the flaws found by running the hand-out with the master's answers in it, outside the course."""
+    solved, seconds = solved_cells(course, master), course.settings.limits.notebook_seconds
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, zipfile.ZipFile(handout) as archive:
         archive.extractall(folder)
         exchange = Path(folder, "cells.json")

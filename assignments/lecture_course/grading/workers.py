@@ -41,9 +41,10 @@ def launchers(course: Course, master: Master, count: int, trusted: bool) -> Iter
     if not trusted and launch.obstacle():
         raise CourseError(f"students' code cannot be confined here: {launch.obstacle()}. {launch.WAYS_FORWARD}")
     kind = launch.Launcher if trusted else launch.ConfinedLauncher
+    preload = [*master.imports, *master.allowed]  # once, and not in each kernel
     with contextlib.ExitStack() as stack:
         started = []
         for _ in range(count):
-            started.append(kind(course.settings.limits, master.imports, hidden_from(master), course.root))
+            started.append(kind(course.settings.limits, preload, hidden_from(master), course.root))
             stack.callback(started[-1].close)
         yield started

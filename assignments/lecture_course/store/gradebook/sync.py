@@ -1,6 +1,8 @@
 """Bring the gradebook's record of a master up to date, in one transaction that loses no marker's work."""
 
+import uuid
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from ... import CourseError
 from .book import Gradebook
@@ -9,68 +11,104 @@ from .schema import CELLS, add_missing_rows
 TABLES = {"GradeCell": "grade_cells", "TaskCell": "task_cells", "SolutionCell": "solution_cells"}
 
 
-def take_master(book: Gradebook, fresh: Gradebook, assignment: str) -> None:
-    """Copy a master's notebooks and cells into the gradebook.
+class SourceCell(NamedTuple):
+    """A row of nbgrader's table of that name."""
 
-    ``fresh`` holds this assignment alone, as nbgrader has just recorded it.
-    """
-    with book.transaction(writing=True) as db, fresh.transaction() as new:
-        notebooks = _take_notebooks(db, new, assignment)
-        _take_cells(db, new, assignment, notebooks)
-        _take_sources(db, new, notebooks)
-        kept = {name for (name,) in new.execute("SELECT name FROM notebook")}
-        for gone in notebooks.keys() - kept:
+    notebook: str
+    name: str
+    cell_type: str
+    locked: bool
+    source: str
+    checksum: str | None
+
+
+class MasterRecord(NamedTuple):
+    """What nbgrader records of one assignment's masters."""
+
+    course_id: str
+    kernels: dict[str, str]  # each notebook's kernelspec
+    cells: dict[tuple[str, str, str], tuple[float | None, str | None]]  # points and type, by notebook, name and kind
+    sources: list[SourceCell]
+
+    @classmethod
+    def read(cls, db: Connection) -> "MasterRecord":
+        """Return the record from a gradebook that holds this assignment alone."""
+        (course_id,) = db.execute("SELECT course_id FROM assignment").fetchone()
+        cells = db.execute(
+            f"""SELECT n.name, b.name, b.type, max_score, cell_type FROM {CELLS} LEFT JOIN (
+            SELECT id, max_score, cell_type FROM grade_cells UNION SELECT id, max_score, cell_type FROM task_cells
+            ) scored ON scored.id = b.id ORDER BY b.rowid"""
+        )
+        sources = db.execute(
+            """SELECT n.name, c.name, cell_type, locked, source, checksum
+            FROM source_cell c JOIN notebook n ON n.id = c.notebook_id ORDER BY c.rowid"""
+        )
+        return cls(
+            course_id,
+            dict(db.execute("SELECT name, kernelspec FROM notebook")),
+            {row[:3]: row[3:] for row in cells},
+            [SourceCell(*row) for row in sources],
+        )
+
+    def locked_sources(self) -> dict[str, dict[str, str]]:
+        """Return what ``Gradebook.locked_sources`` will return, once the gradebook has taken this record."""
+        locked: dict[str, dict[str, str]] = {notebook: {} for notebook in sorted(self.kernels)}
+        for cell in sorted(self.sources):
+            if cell.locked:
+                locked[cell.notebook][cell.name] = cell.source
+        return locked
+
+
+def take_master(book: Gradebook, record: MasterRecord, assignment: str) -> None:
+    """Copy a master's notebooks and cells into the gradebook."""
+    with book.transaction(writing=True) as db:
+        notebooks = _take_notebooks(db, record, assignment)
+        _take_cells(db, record, assignment, notebooks)
+        _take_sources(db, record, notebooks)
+        for gone in notebooks.keys() - record.kernels.keys():
             db.execute("DELETE FROM submitted_notebook WHERE notebook_id = ?", [notebooks[gone]])
             db.execute("DELETE FROM notebook WHERE id = ?", [notebooks[gone]])
         add_missing_rows(db, assignment)
 
 
-def _take_notebooks(db: Connection, new: Connection, assignment: str) -> dict[str, str]:
+def _take_notebooks(db: Connection, record: MasterRecord, assignment: str) -> dict[str, str]:
     """Return the ids of the notebooks, old and new, by name."""
-    (course,) = new.execute("SELECT course_id FROM assignment").fetchone()
+    course = record.course_id
     db.execute("INSERT OR IGNORE INTO course VALUES (?)", [course])
     db.execute("INSERT OR IGNORE INTO assignment (id, name, course_id) VALUES (new_id(), ?, ?)", [assignment, course])
     (assignment_id,) = db.execute("SELECT id FROM assignment WHERE name = ?", [assignment]).fetchone()
     db.executemany(
         """INSERT INTO notebook (id, name, kernelspec, assignment_id) VALUES (new_id(), ?, ?, ?)
         ON CONFLICT (name, assignment_id) DO UPDATE SET kernelspec = excluded.kernelspec""",
-        [(name, kernel, assignment_id) for name, kernel in new.execute("SELECT name, kernelspec FROM notebook")],
+        [(name, kernel, assignment_id) for name, kernel in record.kernels.items()],
     )
     return dict(db.execute("SELECT name, id FROM notebook WHERE assignment_id = ?", [assignment_id]))
 
 
-def _take_cells(db: Connection, new: Connection, assignment: str, notebooks: dict[str, str]) -> None:
-    old_cells, new_cells = _cell_ids(db, assignment), _cell_ids(new, assignment)
-    for key in old_cells.keys() - new_cells.keys():
+def _take_cells(db: Connection, record: MasterRecord, assignment: str, notebooks: dict[str, str]) -> None:
+    rows = db.execute(f"SELECT n.name, b.name, b.type, b.id FROM {CELLS} WHERE a.name = ?", [assignment])
+    old_cells = {row[:3]: row[3] for row in rows}
+    for key in old_cells.keys() - record.cells.keys():
         _remove(db, old_cells[key], *key)
-    for (notebook, name, kind), fresh_id in new_cells.items():
-        cell, table = old_cells.get((notebook, name, kind), fresh_id), TABLES[kind]
+    for (notebook, name, kind), (points, cell_type) in record.cells.items():
+        cell, table = old_cells.get((notebook, name, kind), uuid.uuid4().hex), TABLES[kind]
         db.execute(
             "INSERT OR IGNORE INTO base_cell (id, name, notebook_id, type) VALUES (?, ?, ?, ?)",
             [cell, name, notebooks[notebook], kind],
         )
         if kind == "SolutionCell":
             db.execute("INSERT OR IGNORE INTO solution_cells VALUES (?)", [cell])
-            continue
-        points, cell_type = new.execute(f"SELECT max_score, cell_type FROM {table} WHERE id = ?", [fresh_id]).fetchone()
-        db.execute(f"REPLACE INTO {table} (id, max_score, cell_type) VALUES (?, ?, ?)", [cell, points, cell_type])
+        else:
+            db.execute(f"REPLACE INTO {table} (id, max_score, cell_type) VALUES (?, ?, ?)", [cell, points, cell_type])
 
 
-def _cell_ids(db: Connection, assignment: str) -> dict[tuple[str, str, str], str]:
-    rows = db.execute(f"SELECT n.name, b.name, b.type, b.id FROM {CELLS} WHERE a.name = ?", [assignment])
-    return {(notebook, name, kind): cell for notebook, name, kind, cell in rows}
-
-
-def _take_sources(db: Connection, new: Connection, notebooks: dict[str, str]) -> None:
+def _take_sources(db: Connection, record: MasterRecord, notebooks: dict[str, str]) -> None:
     db.executemany("DELETE FROM source_cell WHERE notebook_id = ?", [[notebook] for notebook in notebooks.values()])
-    columns = "name, cell_type, locked, source, checksum"
-    for *values, notebook in new.execute(
-        f"SELECT {columns}, (SELECT name FROM notebook WHERE id = notebook_id) FROM source_cell"
-    ):
-        db.execute(
-            f"INSERT INTO source_cell (id, {columns}, notebook_id) VALUES (new_id(), ?, ?, ?, ?, ?, ?)",
-            [*values, notebooks[notebook]],
-        )
+    db.executemany(
+        """INSERT INTO source_cell (id, notebook_id, name, cell_type, locked, source, checksum)
+        VALUES (new_id(), ?, ?, ?, ?, ?, ?)""",
+        [(notebooks[notebook], *values) for notebook, *values in record.sources],
+    )
 
 
 def _remove(db: Connection, cell: str, notebook: str, name: str, kind: str) -> None:
