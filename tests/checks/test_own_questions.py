@@ -35,6 +35,17 @@ def at_home(course):
     return unpack(pack(questions.visible("hw", course)))
 
 
+def test_both_sets_of_checks_come_from_one_run_of_the_master_and_equal_those_built_apart(tmp_path):
+    runs = tmp_path / "runs.txt"
+    cases = '[like_master("t", Call([rng.normal(size=3), next(COUNT)])) for _ in range(2)]'
+    module = f"import itertools\nCOUNT = itertools.count()\n{ASKS}{cases}"
+    write(tmp_path, module, f"print(1, file=open({str(runs)!r}, 'a'), flush=True)", "def f(x, n): return x @ x + n")
+    graded, visible = questions.graded_and_visible("hw", "seed", tmp_path)
+    assert runs.read_text() == "1\n"
+    assert pack(graded) == pack(questions.graded("hw", "seed", tmp_path))
+    assert pack(visible) == pack(questions.visible("hw", tmp_path)) != pack(graded)
+
+
 def test_a_table_arrives_as_it_was():
     columns = {
         "x": [1.5, np.nan],

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import zipfile
 
 import pytest
@@ -66,6 +67,17 @@ def test_release_names_the_cell_and_releases_nothing(course, master, old, new, c
     before = stored(course)
     with pytest.raises(SystemExit, match=cause):
         lecture(course, "release", HW)
+    assert stored(course) == before
+
+
+def test_a_flaw_in_one_assignment_is_named_and_stops_the_release_of_all(course, master):
+    lecture(course, "new", "hw2")
+    edit(course.source / "hw2/hw2.ipynb", 'bestConstant = \\"b\\"', 'bestConstant = \\"c\\"')
+    for name in set(course.assignments()) - {HW, "hw2"}:
+        shutil.rmtree(course.source / name)
+    before = stored(course)
+    with pytest.raises(SystemExit, match="because of hw2:\nIn the master, cell bestConstant_check"):
+        lecture(course, "release")
     assert stored(course) == before
 
 

@@ -2,11 +2,14 @@
 
 import csv
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
+from lecture_course.assignment.generation import create_gradebook
 from lecture_course.commands._made_up import CLASS, completed
 from lecture_course.store.bundled import ROOT
 from lecture_course.store.course import Course
@@ -104,3 +107,11 @@ def test_stock_export_gives_a_partner_the_groups_mark_and_follows_the_decisions(
     assert stock_export() == {"000001": 24, "000002": 24}
     (course.root / "decisions.toml").write_text(f'[{A2}]\noverrides = {{ "000002" = 11 }}\n')
     assert stock_export() == {"000001": 24, "000002": 11}
+
+
+def test_a_new_gradebook_is_the_one_that_nbgrader_would_make(tmp_path):
+    create_gradebook(Course(tmp_path))
+    Gradebook(f"sqlite:///{tmp_path}/stock.db", "").close()
+    with closing(sqlite3.connect(tmp_path / "gradebook.db")) as ours:
+        with closing(sqlite3.connect(tmp_path / "stock.db")) as stock:
+            assert list(ours.iterdump()) == list(stock.iterdump())

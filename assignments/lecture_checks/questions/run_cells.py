@@ -5,6 +5,8 @@ So it imports nothing of ours. Its argument is a file with a JSON list of [label
 first failure, or with null.
 """
 
+import atexit
+import gc
 import json
 import sys
 import traceback
@@ -20,6 +22,8 @@ INSTALLERS = ("pip", "conda", "mamba", "uv")
 
 def new_shell(runs_commands: bool = True) -> InteractiveShell:
     """Return a shell that opens no window. Unless it ``runs_commands``, `!command` and `%pip` do nothing."""
+    gc.set_threshold(10_000)  # this short-lived process mostly imports, which makes no garbage
+    atexit.register(gc.freeze)
     shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.enable_gui = lambda gui=None: None  # for %matplotlib
     if not runs_commands:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import zipfile
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -49,7 +50,7 @@ def prove(course: Course, assignments: list[str]) -> list[Proved]:
     All the code is the instructor's own, so it need not be confined. The runs share the cores. Drafting changes this
     process's folder and import path, which a kernel would inherit, so no kernel starts until all are drafted.
     """
-    proved, graders = [], []
+    proved, graders, cancelled = [], [], threading.Event()
     at_home: list[Future[list[Flaw]]] = []
     with course.scratch() as scratch, ThreadPoolExecutor(cores()) as pool:
         try:
@@ -62,19 +63,21 @@ def prove(course: Course, assignments: list[str]) -> list[Proved]:
                 at_home.append(pool.submit(_flaws_at_home, course, handout, draft.master))
                 proved.append(Proved(draft, visible))
                 graders.append(Grader.with_checks(draft.master, graded, visible))
-            in_grader = [pool.submit(_flaws_in_grader, course, grader) for grader in graders]
+            in_grader = [pool.submit(_flaws_in_grader, course, grader, cancelled) for grader in graders]
             for assignment, first, second in zip(assignments, in_grader, at_home):
                 if flaws := first.result() or second.result():
                     raise Flawed(assignment, flaws)
         finally:
+            cancelled.set()
             pool.shutdown(cancel_futures=True)
     return proved
 
 
-def _flaws_in_grader(course: Course, grader: Grader) -> list[Flaw]:
+def _flaws_in_grader(course: Course, grader: Grader, cancelled: threading.Event) -> list[Flaw]:
     """Return the flaws found by grading the master, or else the blank hand-out."""
     solved = solved_cells(course, grader.master)
     with launchers(course, grader.master, 1, trusted=not is_sure_to_confine()) as (launcher,):
+        launcher.cancelled = cancelled
         return _flaws_of_master(course.root, grader, launcher, solved) or _flaws_of_blank(grader, launcher)
 
 
