@@ -4,7 +4,6 @@ import argparse
 import copy
 import inspect
 import json
-import linecache
 import os
 import random
 import re
@@ -27,7 +26,7 @@ from lecture_checks.questions.shipped.a1_quadratics import IDENTITIES
 from lecture_checks.student.check import run
 from lecture_course.store.bundled import ROOT
 from tests.checks.corpus import ANSWERS
-from tests.checks.test_corpus import ASSIGNMENTS, graded, namespace_with
+from tests.checks.test_corpus import ASSIGNMENTS, compiled, graded, namespace_with
 
 from .mutants import Mutant, mutants
 
@@ -97,11 +96,10 @@ def answered(namespace: dict[str, Any], name: str, code: str) -> Iterator[None]:
 
     before = dict(namespace)
     namespace.pop(name, None)  # or the master's answer would stand in for a dropped line
-    linecache.cache["<cell>"] = (len(code), None, code.splitlines(keepends=True), "<cell>")
     signal.signal(signal.SIGPROF, stop)
     signal.setitimer(signal.ITIMER_PROF, SECONDS)
     try:
-        exec(compile(code, "<cell>", "exec"), namespace)
+        exec(compiled(code, "<cell>"), namespace)
         yield
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

@@ -36,6 +36,7 @@ class Outcome:
     error: str = ""
     raised: Raised = field(default_factory=Raised)
     line: str = ""  # the student's line that raised the error
+    called_at: str = ""  # if that line is in another cell, the answer's own line that led there
     in_predict: bool = False  # the error came from the model, and not from its fit
     in_driver: bool = False  # the error came from a line of the check's driver
     unanswered: str = ""

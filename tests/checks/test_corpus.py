@@ -23,13 +23,18 @@ ASSIGNMENTS = sorted({answer.assignment for answer in ANSWERS})
 graded = cache(questions.graded)
 
 
+def compiled(code, name):
+    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)  # as a kernel does
+    return compile(code, name, "exec")
+
+
 @cache
 def master(assignment):
     """The master's code cells, and the names that they define."""
     folder = ROOT / "assignments/source" / assignment
     cells = json.loads((folder / f"{assignment}.ipynb").read_bytes())["cells"]
     return folder, [
-        compile("".join(cell["source"]), cell["id"], "exec")
+        compiled("".join(cell["source"]), f"{assignment} {cell['id']}")
         for cell in cells
         if cell["cell_type"] == "code" and not cell["metadata"]["nbgrader"]["grade"] and cell["id"] != "summary"
     ]
@@ -45,8 +50,7 @@ def namespace_with(assignment, code=""):
         for cell in cells:
             exec(cell, namespace)
             namespace["plt"] = mock.MagicMock()
-    linecache.cache["answer"] = (len(code), None, code.splitlines(keepends=True), "answer")  # as a kernel does
-    exec(compile(code, "answer", "exec"), namespace)
+    exec(compiled(code, "answer"), namespace)
     return namespace
 
 

@@ -118,3 +118,19 @@ def test_folds_drawn_from_a_handful_of_rows_are_no_cross_validation():
     error = f"sum(meanSquaredError({fit}, X[held], y[held]) for held in ([0, 2], [1, 3]))"
     answer = f"lambda X, y, sigmas, lam: leastSquaresRBF(X, y, min(sigmas, key=lambda s: {error}), lam)"
     assert mistakes(A3, "fitBestRBF", answer) == ["few rows held out"]
+
+
+def report(assignment, name, code):
+    return " ".join(" ".join(run(graded(assignment, "0")[name], namespace_with(assignment, code)).lines).split())
+
+
+def test_an_error_inside_another_cells_function_shows_the_answers_own_call():
+    told = report(A2, "leastSquaresBasis", "def leastSquaresBasis(x, y, deg):\n    Z = polyBasis(deg, x)")
+    assert "called from: Z = polyBasis(deg, x)" in told and "Check the arguments of your call" in told
+    own = "def leastSquaresBasis(x, y, deg):\n    size = lambda: len(deg)\n    size()"
+    assert "call" not in report(A2, "leastSquaresBasis", own).replace("no call", "")
+
+
+def test_a_hint_about_the_hessian_says_so_under_a_failed_gradient():
+    code = "def weightedDerivatives(x, A, b, W):\n    return A.T @ A @ x - b @ W @ A, A.T @ A"
+    assert "This is about your Hessian. That is the answer for W = I." in report(A1, "weightedDerivatives", code)

@@ -32,6 +32,10 @@ BROADCAST = Mistake(
     " meeting a flat (n,) array, a `*` where `@` belongs, and a product in the wrong order.",
     seen=SQUARE,
 )
+IN_A_HELPER = Hint(
+    "error in a function that you call",
+    "The error is inside a function from another cell. Check the arguments of your call to it, and their order.",
+)
 # An answer that iterates stops short of its limit, by at most these shares of
 SHORT_OF_SIZE = 0.01  # the limit's largest entry
 SHORT_OF_GAP = 0.1  # the distance from that limit to the right value
@@ -80,7 +84,12 @@ class Diagnosis:
 
     def symptom_of(self, judged: JudgedCase) -> Hint | None:
         """Return a hint that explains the exception or the result's form. It is for when no hint names the cause."""
-        return None if judged.outcome.in_driver else self._named(judged, SYMPTOMS)
+        if judged.outcome.in_driver:
+            return None
+        hint = self._named(judged, SYMPTOMS)
+        if not judged.outcome.called_at:
+            return hint
+        return Hint(hint.name, f"{hint.text} {IN_A_HELPER.text}") if hint else IN_A_HELPER
 
     def _by_value(self, judged: JudgedCase) -> Hint | None:
         return self._named(judged, [mistake for mistake in judged.case.mistakes if mistake.gives is not None])

@@ -18,7 +18,7 @@ EXCEPTIONS = [
     Mistake(
         "shapes do not broadcast",
         "That line combines arrays entry by entry, and their shapes differ. Print them. Then check each `axis`,"
-        " each `None` in an index, the order of each product, and that no `*` stands for `@`.",
+        " each slice, each product's factors and their order, and that no `*` stands for `@`.",
         raises="could not be broadcast together",
     ),
     Mistake(
@@ -63,13 +63,25 @@ EXCEPTIONS = [
         at=r"\.shape\[",
     ),
     Mistake(
+        "more indices than axes",
+        "That line indexes an array along more axes than it has. Print the shapes of the array and of its index. Does"
+        " each name hold what you think it does?",
+        raises="too many indices for array: array is [1-9]",
+    ),
+    Mistake(
+        "rows of different lengths",
+        "Distances need two sets of rows with the same number of columns. Print both shapes. Is one transposed?",
+        raises="XA and XB must have the same number of columns",
+    ),
+    Mistake(
         "index past the end",
         "An index is too large for its axis. Print it beside the array's shape. Do both count the same thing?",
         raises="IndexError: index .* is out of bounds",
     ),
     Mistake(
         "a number used as an array",
-        "That line takes the length or an entry of a single number. Is it the variable that you meant?",
+        "That line measures, indexes or loops over a single number. Is it the variable that you meant, and is no call"
+        " such as `range` missing?",
         raises=r"'(int|float|numpy\.float64)' (object is not (subscriptable|iterable)|has no len)"
         "|array is 0-dimensional|invalid index to scalar",
     ),
@@ -110,9 +122,17 @@ RESULTS = [
     ),
     Mistake(
         "one number where an array belongs",
-        "Follow the shapes through your code, to find where the axes are lost. Does each sum or product have its axis?",
+        "Follow the shapes through your code, to find where the number enters. Check that each sum has its `axis`,"
+        " and the order of what you return.",
         seen=WRONG_SHAPE,
         says="is one number, where an array",
+    ),
+    Mistake(
+        "an array where the result is one number",
+        "Print the shapes to find where the array enters. Look for a product or a sum that is missing, a `*` where `@`"
+        " belongs, and a vector in a number's place.",
+        seen=WRONG_SHAPE,
+        says="is an array of shape .*, where one number",
     ),
     Mistake(
         "shape transposed",
@@ -122,7 +142,8 @@ RESULTS = [
     ),
     Mistake(
         "wrong number of columns",
-        "The number of rows is right. Follow the other axis through your code: where does its length come from?",
+        "The number of rows is right. Where does the other axis get its length? Check each range, each `axis`, and the"
+        " last factor of a product.",
         seen=WRONG_SHAPE,
         says=r"shape \((\d+), \d+\), where an array of shape \(\1, \d+\)",
     ),

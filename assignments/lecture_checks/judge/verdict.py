@@ -86,6 +86,8 @@ class Verdict:
         lines = _wrap(f"{judged.case.title}: {judged.wrong}", "  ✗ ")
         if outcome.error and outcome.line:
             lines.append(f"    at: {outcome.line}")
+        if outcome.called_at:
+            lines.append(f"    called from: {outcome.called_at}")
         if is_first:
             lines += _wrap(compare_lines(judged), "    ")
             if self.shows_printed and outcome.printed.strip():

@@ -57,7 +57,7 @@ def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]
             outcome["error"] = f"{stage} raised {type(error).__name__}: {str(error)[:300]}"
             outcome["raised"] = vars(Raised.of(error))
             outcome["in_predict"] = stage == "predict"
-            outcome["line"] = _last_own_line(error, namespace)
+            outcome |= _own_lines(error, namespace)
             if line := failing_line(call, error, namespace):
                 outcome |= _raised_in_driver(name, line, Raised.of(error))
     return outcome | {"printed": printed.text, "log": log, "seconds": time.perf_counter() - start}
@@ -109,8 +109,12 @@ def predictions_of(model: Any, rows: Any) -> Any:
     return predict(rows)
 
 
-def _last_own_line(error: BaseException, namespace: dict[str, Any]) -> str:
-    own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals is namespace]
+def _own_lines(error: BaseException, namespace: dict[str, Any]) -> dict[str, str]:
+    """Return the notebook's line that raised the error and, if that is in another cell, the answer's line before it."""
+    frames = traceback.walk_tb(error.__traceback__)
+    own = traceback.StackSummary.extract((frame, line) for frame, line in frames if frame.f_globals is namespace)
     if not own:
-        return ""
-    return traceback.StackSummary.extract(iter(own))[-1].line or ""
+        return {}
+    last_in_answer = next(frame for frame in reversed(own) if frame.filename == own[0].filename)
+    called_at = None if last_in_answer is own[-1] else last_in_answer.line
+    return {"line": own[-1].line or "", "called_at": called_at or ""}

@@ -1,6 +1,7 @@
 """Assignment 1: matrix notation, gradients and quadratics. Derivatives come from the objectives themselves."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -143,7 +144,7 @@ def derivative_cases(title: str, f: Callable[..., Any], args: list[Any], *mistak
     """Return cases that mark the gradient and the Hessian apart, unless the Hessian is zero for all inputs."""
     g, H = differentiate(lambda x: f(x, *args[1:]), args[0])
     known = [
-        *mistakes,
+        *map(with_part_named, mistakes),
         *(Mistake(*HALF, gives=[g * k, None]) for k in (2, 0.5)),
         *(Mistake(*HALF, gives=[None, H * k]) for k in (2, 0.5) if H.any()),
         Mistake("sign reversed", "Does your gradient point uphill?", gives=[-g, None]),
@@ -173,6 +174,14 @@ def derivative_cases(title: str, f: Callable[..., Any], args: list[Any], *mistak
         *cases,
         Case(f"{title}, x too large for finite differences", Call([far, *args[1:]], idle=idle), "pair", there),
     ]
+
+
+def with_part_named(mistake: Mistake) -> Mistake:
+    """Return the mistake with a hint that says which of the pair it is about, since it may stand under the other."""
+    if mistake.gives is None:
+        return mistake
+    part = "Hessian" if mistake.gives[0] is None else "gradient"
+    return mistake if part in mistake.hint else replace(mistake, hint=f"This is about your {part}. {mistake.hint}")
 
 
 def idle_arguments(args: list[Any]) -> list[int]:
@@ -254,6 +263,8 @@ def quadraticDerivatives(rng: Generator) -> list[Case]:
         opposed = "sign of one term", "xᵀABx gives two matrices, and one of yours has the opposite sign."
         wrong += [(opposed, base + M - M.T) for M in (A @ B, B.T @ A.T)]
         if d == m:
+            factor = "factor missing", "xᵀABx gives two products, and one of yours has only one of A and B."
+            wrong += [(factor, base + M) for F in (A, B) for M in (A @ B + F.T, F + B.T @ A.T)]
             order = (
                 "xᵀABx gives two products, and one of yours is in the wrong order. Transposing a product reverses it."
             )
@@ -322,7 +333,7 @@ def ridgeDerivatives(rng: Generator) -> list[Case]:
         slips += term_slips("gradient", {"b": -A.T @ b, "the terms without b": lam * x + A.T @ A @ x})
         slips += term_slips("Hessian", {"the penalty": lam * np.eye(d), "the squared error": A.T @ A})
         if n == d:
-            slips.append(Mistake(*TRANSPOSE, gives=[lam * x + A @ (A @ x - b), None]))
+            slips += [Mistake(*TRANSPOSE, gives=[lam * x + P @ (Q @ x - b), None]) for P, Q in [(A, A), (A.T, A.T)]]
             slips += [Mistake(*TRANSPOSE, gives=[None, lam * np.eye(d) + M]) for M in (A @ A, A @ A.T)]
         slips.append(
             confined_to("the squared error's term", "A and b are 0", ridge_error, [x, A, b, lam], {1: 0 * A, 2: 0 * b})

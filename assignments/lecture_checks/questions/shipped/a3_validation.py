@@ -53,7 +53,7 @@ SCRIPT = {
 FINDS_LEAST = r"\b(?:argmin|min|argsort|sorted)\b"  # among the names in code that keeps no least error of its own
 CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 MANY = r"(?![12]\b)\d+"  # a size in an error message that counts rows, since no case has more than two features
-TIMES_TARGETS = r"\.T @ y\b|^$"  # the line of a fit where its rows meet its targets, or a line with no source
+TIMES_TARGETS = r"\.T @ y\b"  # the line of a fit where its rows meet its targets
 NOT_COMBINED = "folds not combined"
 CARET = Mistake("^ for a power", "In Python `^` is exclusive or. A power is `**`.", raises=r"bitwise_xor|for \^")
 SPLIT_SLIPS = [
@@ -124,8 +124,8 @@ SPLIT_SLIPS = [
     Mistake("σ and λ swapped", "Compare your call with the function's parameters.", seen=Scheme.SETTINGS_SWAPPED),
     Mistake(
         "lengths differ",
-        "Two flat arrays of different lengths meet here. Are the predictions and the targets for the same rows? Is each"
-        " fold's error one number?",
+        "Two flat arrays of different lengths meet here. Print both lengths. Check that predictions and targets are"
+        " for the same rows, and the `axis` of each mean or sum.",
         raises=r"broadcast together with shapes \(\d+,\) \(\d+,\)",
     ),
     Mistake(

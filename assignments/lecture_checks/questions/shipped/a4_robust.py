@@ -84,7 +84,7 @@ def slacks_as_weights(problem: LinearProblem, slacks: np.ndarray) -> list[Mistak
         Mistake(*SLACKS, raises=mismatch(m, m + k), in_predict=True),
         Mistake(
             "too few weights",
-            "predict has fewer weights than columns. Does the fit have a bias, and your slice of `.x` all the weights?",
+            "predict has fewer weights than columns. Check the columns that you fit, and your slice of `.x`.",
             raises="|".join(mismatch(m, count) for count in range(1, m)),
             in_predict=True,
         ),

@@ -235,6 +235,9 @@ def projection_case(rng: Generator, title: str, d: int, inside: bool, equality: 
     else:
         enforced = "You move c to the plane, though it meets the constraint already. What does λg = 0 say?"
         mistakes.append(Mistake("inactive constraint enforced", enforced, gives=[c + on_plane * a, None]))
+        floor = "c meets the constraint already, and you move it by a fixed step. What is the least that λ can be?"
+        steps = (1, -1, 1 / (a @ a), -1 / (a @ a))
+        mistakes += [Mistake("λ not 0 inside", floor, gives=[c + step * a, step], uses="max") for step in steps]
     added = "sign of one term", f"Your λ has b and aᵀc with the same sign. {substitute}"
     divisor = "wrong denominator", f"Your λ has the right numerator. What is it divided by? {substitute}"
     numerator = "wrong numerator", f"Your λ has the right denominator. What does the constraint lack at c? {substitute}"

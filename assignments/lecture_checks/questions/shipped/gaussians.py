@@ -19,6 +19,9 @@ def gaussian_slips(result: Callable[[Callable[[np.ndarray], np.ndarray]], Any], 
     denominator = "Compare your denominator with the formula's."
     return [
         slip("σ for σ²", "d²/(2σ)", denominator, lambda d2: d2 / (2 * s)),
+        slip("σ³ for σ²", "d²/(2σ³)", denominator, lambda d2: d2 / (2 * s**3)),
+        slip("3 for 2", "d²/(3σ²)", denominator, lambda d2: d2 / (3 * s**2)),
+        slip("distance cubed", "d³/(2σ²)", "Which power of d belongs there?", lambda d2: d2**1.5 / (2 * s**2)),
         slip("distance squared twice", "d⁴/(2σ²)", "Is your distance already squared?", lambda d2: d2**2 / (2 * s**2)),
         slip("distance not squared", "d/(2σ²)", "Which power of d belongs there?", lambda d2: d2**0.5 / (2 * s**2)),
         slip("square missing", "d/(2σ)", "Which power of d/σ belongs there?", lambda d2: d2**0.5 / (2 * s)),
