@@ -112,6 +112,6 @@ def test_stock_export_gives_a_partner_the_groups_mark_and_follows_the_decisions(
 def test_a_new_gradebook_is_the_one_that_nbgrader_would_make(tmp_path):
     create_gradebook(Course(tmp_path))
     Gradebook(f"sqlite:///{tmp_path}/stock.db", "").close()
-    with closing(sqlite3.connect(tmp_path / "gradebook.db")) as ours:
-        with closing(sqlite3.connect(tmp_path / "stock.db")) as stock:
-            assert list(ours.iterdump()) == list(stock.iterdump())
+    ours, stock = (sqlite3.connect(tmp_path / name) for name in ("gradebook.db", "stock.db"))
+    with closing(ours), closing(stock):
+        assert list(ours.iterdump()) == list(stock.iterdump())

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -163,17 +164,18 @@ class _Result:
 
 def is_same(first: Any, second: Any) -> bool:
     """Return whether two pieces of plain data have equal entries in the same places."""
-    mine, theirs = dict(_entries(whole(first))), dict(_entries(whole(second)))
-    return list(mine) == list(theirs) and _are_equal(list(mine.values()), list(theirs.values()))
+    pairs = zip_longest(_entries(whole(first)), _entries(whole(second)), fillvalue=(None, None))
+    return all(here == there and _is_equal(mine, theirs) for (here, mine), (there, theirs) in pairs)
 
 
 def _are_equal(first: list[Any], second: list[Any]) -> bool:
-    def is_equal(a: Any, b: Any) -> bool:
-        if isinstance(a, (int, float)) and isinstance(b, (int, float)):
-            return math.isclose(a, b, rel_tol=SAME) or (math.isnan(a) and math.isnan(b))
-        return bool(a == b)
+    return len(first) == len(second) and all(map(_is_equal, first, second))
 
-    return len(first) == len(second) and all(map(is_equal, first, second))
+
+def _is_equal(a: Any, b: Any) -> bool:
+    if isinstance(a, (int, float)) and isinstance(b, (int, float)):
+        return math.isclose(a, b, rel_tol=SAME) or (math.isnan(a) and math.isnan(b))
+    return bool(a == b)
 
 
 def _entries(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
