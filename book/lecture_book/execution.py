@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from jupyter_cache import get_cache
-from myst_nb.core.execute import create_client
+from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
+from myst_nb.core.execute import NotebookClientBase, create_client
 from myst_nb.core.read import create_nb_reader
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
@@ -26,30 +27,46 @@ class Silent(logging.LoggerAdapter):
 
 
 def run_chapters(app: Sphinx, env: Any, pages: list[str]) -> None:
-    """Fill the cache for the pages that Sphinx is about to read."""
+    """Fill the cache for the pages that Sphinx is about to read.
+
+    A page that fails is not cached. Sphinx then runs it again as it reads it, and reports the cell and the error.
+    """
     if env.mystnb_config.execution_mode != "cache" or len(pages) < 2:
         return
     for name in THREAD_LIMITS:  # the kernels fill the cores, so further threads would only wait for each other
         os.environ.setdefault(name, "1")
-    get_cache(env.mystnb_config.execution_cache_path).list_cache_records()  # makes its tables before the threads do
-    # Each kernel is a process of its own, so a thread only waits for it.
+    cache = get_cache(env.mystnb_config.execution_cache_path)
+    paths = [str(env.doc2path(page)) for page in pages]
+    chapters = [chapter for path in paths if (chapter := _chapter_to_run(env, path, cache))]
+    # Each kernel is a process, which a thread only waits for. The cache is not safe in threads, so it is written here.
     with progress_message("running the chapters"), ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
-        list(pool.map(lambda page: _run(env, str(env.doc2path(page))), pages))
+        for chapter, succeeded in zip(chapters, pool.map(_run, chapters)):
+            if succeeded:
+                bundle = CacheBundleIn(chapter.notebook, str(chapter.path))
+                cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
 
 
-def _run(env: Any, path: str) -> None:
-    """Run a page's cells, unless their outputs are in the cache or the page has MyST-NB settings of its own.
-
-    A page that fails is not cached. Sphinx then runs it again as it reads it, and reports the cell and the error.
-    """
-    with suppress(Exception):
+def _chapter_to_run(env: Any, path: str, cache: JupyterCacheAbstract) -> NotebookClientBase | None:
+    """Return MyST-NB's runner for a page, or None if it is no notebook, is cached, or has settings of its own."""
+    try:
         text = Path(path).read_text(encoding=env.config.source_encoding)
         reader = create_nb_reader(path, env.myst_config, env.mystnb_config, text)
-        if reader is None:
-            return
-        notebook = reader.read(text)
-        if env.mystnb_config.metadata_key not in notebook.metadata:
-            create_client(notebook, path, env.mystnb_config, Silent(None), reader.read_fmt).start_client()
+        notebook = reader.read(text) if reader else None
+    except Exception:  # Sphinx reports it when it reads the page
+        return None
+    if notebook is None or env.mystnb_config.metadata_key in notebook.metadata:
+        return None
+    with suppress(KeyError):
+        cache.match_cache_notebook(notebook)
+        return None
+    return create_client(notebook, path, env.mystnb_config.copy(execution_mode="force"), Silent(None))
+
+
+def _run(chapter: NotebookClientBase) -> bool:
+    """Put the outputs into the chapter's notebook, and return whether all its cells ran."""
+    with suppress(Exception):
+        chapter.start_client()  # `with chapter` would also take the quoted numbers out of the outputs
+    return bool(chapter.exec_metadata and chapter.exec_metadata["succeeded"])
 
 
 def with_outputs(env: Any, notebook: NotebookNode) -> NotebookNode:
