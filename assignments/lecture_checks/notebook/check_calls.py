@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -87,8 +88,12 @@ def _read_cell(source: str, aliases: Aliases, literals: _Literals) -> CellChecks
         return found
     parsed = parse_cell(source)
     code = [statement for statement in parsed.tree.body if not isinstance(statement, (ast.Import, ast.ImportFrom))]
-    first_call = None
+    first_call, lines, start = None, re.split("\r\n|\r|\n", parsed.python), 0
     for statement in parsed.tree.body:
+        text = "\n".join(lines[start : statement.end_lineno])
+        start = (statement.end_lineno or 1) - 1  # the next statement may share this line
+        if not any(alias in text for alias in aliases):
+            continue
         nodes = list(ast.walk(statement))
         new_aliases = {alias: meaning for node in nodes for alias, meaning in _aliases_made_by(node, aliases).items()}
         aliases.update(new_aliases)

@@ -6,7 +6,7 @@ Such a result is the same on the public seed as on the private one, so its key w
 import copy
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,14 +51,14 @@ def conceal_fixed(finished: Cases, redraw: Callable[[str], Iterable[list[Case]]]
         counted = [case for case in cases if case.counts]
         if not counted or any(case.form for case in counted) or all(map(_has_no_inputs, counted)):
             continue
-        redrawn = [[case for case in others if case.counts] for others in redraw(name)]
-        for case in chain(*redrawn):
-            attach_source(case.call)
-        if all(_same_cases(counted, others) for others in redrawn):
+        # Each draw is made when it is first needed. Most questions are cleared by the first.
+        for_inputs, for_results, for_parts = tee(map(_counted_with_sources, redraw(name)), 3)
+        if all(_same_cases(counted, others) for others in for_inputs):
             fixed.add(name)
             continue
-        suspects[name] = _Suspect(counted, list(chain(*redrawn)))
-        alike = _expecting_the_same(counted, redrawn)
+        if _may_share_parts(counted):
+            suspects[name] = _Suspect(counted, list(chain(*for_parts)))
+        alike = _expecting_the_same(counted, for_results)
         if not alike:
             continue
         first = alike[0]
@@ -84,6 +84,19 @@ def conceal_fixed(finished: Cases, redraw: Callable[[str], Iterable[list[Case]]]
     return {name: [conceal(name, case) for case in cases] for name, cases in finished.items()}
 
 
+def _counted_with_sources(cases: list[Case]) -> list[Case]:
+    """Return the cases that count, each with the source of its driver."""
+    counted = [case for case in cases if case.counts]
+    for case in counted:
+        attach_source(case.call)
+    return counted
+
+
+def _may_share_parts(cases: list[Case]) -> bool:
+    """Return whether each case compares a whole result with an accepted one, so that a part of it could be fixed."""
+    return all("accepted" in case.key and _is_judged_whole(case.call) for case in cases)
+
+
 def _same_cases(cases: list[Case], others: list[Case]) -> bool:
     """Return whether two draws of a question have the same inputs, in any order."""
     return all(any(_same_inputs(case.call, other.call) for case in cases) for other in others)
@@ -94,7 +107,7 @@ def _fixed_parts(suspects: dict[str, _Suspect], master: Path | None) -> dict[str
     shared, requests = {}, {}
     for name, (cases, redrawn) in suspects.items():
         known = [case for case in cases + redrawn if not isinstance(case, LikeMaster)]
-        if all("accepted" in case.key and _is_judged_whole(case.call) for case in known):
+        if _may_share_parts(known):
             parts = _shared_parts([case.key["accepted"][0] for case in known])
             shared[name] = {key: part for key, part in parts.items() if not _is_given(part, cases[0].call)}
             unsolved = [vars(case.call) for case in redrawn if isinstance(case, LikeMaster)]
@@ -168,10 +181,9 @@ def _expecting_the_same(cases: list[Case], redrawn: Iterable[list[Case]]) -> lis
         return []
     alike = list(cases)
     for others in redrawn:
-        counted = [case for case in others if case.counts]
-        if not all(isinstance(case, LikeMaster) or expects_the_same(case) for case in counted):
+        if not all(isinstance(case, LikeMaster) or expects_the_same(case) for case in others):
             return []
-        alike += counted
+        alike += others
     return alike
 
 

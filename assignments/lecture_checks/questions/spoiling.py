@@ -164,6 +164,8 @@ class _Result:
 
 def is_same(first: Any, second: Any) -> bool:
     """Return whether two pieces of plain data have equal entries in the same places."""
+    if isinstance(first, list) and isinstance(second, list) and len(first) == len(second):
+        return all(map(is_same, first, second))  # so that what follows a difference is never converted
     pairs = zip_longest(_entries(whole(first)), _entries(whole(second)), fillvalue=(None, None))
     return all(here == there and _is_equal(mine, theirs) for (here, mine), (there, theirs) in pairs)
 

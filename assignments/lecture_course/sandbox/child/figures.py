@@ -13,7 +13,7 @@ from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from . import plot_digest, png
+from . import plot_digest, png, quick_drawing
 from .shell import Shell
 
 DOTS_PER_INCH = 100
@@ -85,7 +85,8 @@ def _bundle(figure: Figure, **options: Any) -> tuple[dict[str, Any], dict[str, s
 def _png(figure: Figure) -> bytes:
     crop = "tight" if _may_overflow(figure) else None  # cropping to the contents takes a second drawing
     file = _PixelFile()
-    figure.savefig(file, format="rgba", backend="agg", dpi=DOTS_PER_INCH, bbox_inches=crop)
+    with quick_drawing.quickly():
+        figure.savefig(file, format="rgba", backend="agg", dpi=DOTS_PER_INCH, bbox_inches=crop)
     return png.encode(file.pixels)
 
 
