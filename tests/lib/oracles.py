@@ -1,11 +1,12 @@
-"""Optima from code that shares nothing with lecture_lib: mpmath, HiGHS, and Clarabel through cvxpy."""
+"""Optima from code that shares nothing with the fast solvers: mpmath, the textbook's programs, and Clarabel."""
 
 import warnings
 
 import cvxpy as cp
 import mpmath as mp
 import numpy as np
-from scipy.optimize import linprog
+
+from lecture_lib import textbook
 
 mp.mp.dps = 50
 precise = np.vectorize(mp.mpf, otypes=[object])
@@ -39,11 +40,10 @@ def linear_program_optimum(Phi, t, norm):
     Q = orthonormal_basis(Phi)
     r, Q = (precise(t) - Q @ (precise(t) @ Q)).astype(float), Q.astype(float)
     size = np.abs(r).max() or 1
-    slacks = np.eye(len(t)) if norm == 1 else np.ones((len(t), 1))
-    cost = np.r_[np.zeros(Q.shape[1]), np.ones(slacks.shape[1])]
-    tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    A = np.block([[Q, -slacks], [-Q, -slacks]])
-    return linprog(cost, A, np.r_[r, -r] / size, bounds=(None, None), options=tight).fun * size
+    if not Q.size:
+        return np.linalg.norm(r, norm)
+    z = (textbook.least_absolute if norm == 1 else textbook.minimax)(Q, r / size)
+    return np.linalg.norm(r - size * Q @ z, norm)
 
 
 def conic_weights(Phi, t, typical, objective, constraint=None):

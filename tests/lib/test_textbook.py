@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -59,6 +60,47 @@ def test_a_budget_has_the_fast_solvers_weights_and_multiplier(problem, name, eta
 def test_the_lasso_passes_through_the_knots_of_the_fast_path(problem):
     gammas, weights = ll.lasso_path(*problem)
     assert_allclose([textbook.lasso(*problem, gamma) for gamma in gammas], weights, atol=1e-8)
+
+
+def test_the_path_is_the_fast_one_even_where_weights_leave_it():
+    departures = 0
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        Phi, t = rng.normal(size=(12, 8)) + 2 * rng.normal(size=(12, 1)), rng.normal(size=12)
+        gammas, weights = ll.lasso_path(Phi, t)
+        assert_allclose(np.column_stack(textbook.lasso_path(Phi, t)), np.c_[gammas, weights], atol=1e-8)
+        departures += np.sum((weights[:-1] != 0) & (weights[1:] == 0))
+    assert departures > 5
+
+
+def test_the_leave_one_out_error_is_the_fast_one(problem):
+    assert_allclose(
+        [textbook.ridge_leave_one_out(*problem, lam) for lam in (1, 8)], ll.ridge_leave_one_out(*problem, [1, 8])
+    )
+
+
+OTHERS = {
+    "lasso_path": (),
+    "ridge_budget": (1,),
+    "lasso_budget": (1,),
+    "ridge_leave_one_out": (1,),
+    "gaussian_posterior": (1, 1),
+}
+
+
+@pytest.mark.parametrize(("name", "settings"), (dict(MODELS) | OTHERS).items())
+def test_the_same_labels_in_another_order_are_refused(name, settings):
+    with pytest.raises(ValueError, match="same index labels in another order"):
+        getattr(textbook, name)(pd.DataFrame(np.eye(N, M)), pd.Series(np.ones(N))[::-1], *settings)
+
+
+def test_tables_give_the_fit_of_arrays_unless_the_row_weights_are_in_another_order(problem):
+    table, targets, weights = pd.DataFrame(problem[0]), pd.Series(problem[1]), pd.Series(np.arange(N))
+    assert_allclose(
+        textbook.weighted_least_squares(table, targets, weights), ll.weighted_least_squares(*problem, weights)
+    )
+    with pytest.raises(ValueError, match="same index labels in another order"):
+        textbook.weighted_least_squares(table, t=targets, weights=weights[::-1])
 
 
 def test_the_posterior_is_the_fast_one(problem):
