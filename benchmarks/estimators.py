@@ -1,6 +1,5 @@
 """The estimators beside their peers, through `fit`: `python -m benchmarks.estimators`."""
 
-import timeit
 import warnings
 
 import numpy as np
@@ -9,6 +8,8 @@ from sklearn import linear_model
 from threadpoolctl import threadpool_limits
 
 from lecture_lib import estimators
+
+from .solvers import timed
 
 GAP = 1e-6  # a peer counts only where its objective is this near ours
 SLOWEST_ROWS = 5000  # QuantileRegressor's simplex takes minutes beyond this
@@ -53,22 +54,34 @@ def contests(X, y):
     )
 
 
-def seconds(fit):
-    once = timeit.timeit(fit, number=1)
-    return min([once, *timeit.repeat(fit, number=1, repeat=min(30, int(0.5 / once) + 1))])
+def tables():
+    """Each has a description, the rows, and the estimators to time on them."""
+    rng = np.random.default_rng(0)
+    every = ["LeastAbsolute", "LeastSquares", "Ridge", "Lasso"]
+    yield "500×10", rng.normal(size=(500, 10)), every
+    yield "100,000×20", rng.normal(size=(100_000, 20)), every
+    yield "100×2,000", rng.normal(size=(100, 2000)), ["Ridge"]
+    for N in (5000, 100_000):
+        dummies = [np.eye(levels)[rng.integers(0, levels, N)] for levels in (4, 6, 10)]
+        yield (
+            f"{N:,}×25, with three full sets of dummies",
+            np.hstack([rng.normal(size=(N, 5)), *dummies]),
+            ["LeastSquares"],
+        )
 
 
 if __name__ == "__main__":
     print("| Estimator | Size | Ours, ms | Each peer's time divided by ours |\n|---|---|---|---|")
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
-        for N, D in [(500, 10), (100_000, 20)]:
-            X = rng.normal(size=(N, D))
-            y = 3 + X @ rng.normal(size=D) + rng.standard_t(3, N)
+        for size, X, titles in tables():
+            y = 3 + X @ rng.normal(size=X.shape[1]) + rng.standard_t(3, len(X))
             for title, objective, ours, peers in contests(X, y):
-                least, time = objective(ours()), seconds(ours)
-                ratios = [
-                    f"{name} {seconds(fit) / time:.1f}×" if objective(fit()) <= least * (1 + GAP) else f"{name} misses"
-                    for name, fit in peers.items()
-                ]
-                print(f"| {title} | {N:,}×{D} | {1000 * time:.3g} | {', '.join(ratios)} |", flush=True)
+                if title not in titles:
+                    continue
+                (w, seconds), ratios = timed(ours), []
+                for name, fit in peers.items():
+                    theirs, their_seconds = timed(fit)
+                    agrees = objective(theirs) <= objective(w) * (1 + GAP)
+                    ratios.append(f"{name} {their_seconds / seconds:.1f}×" if agrees else f"{name} misses")
+                print(f"| {title} | {size} | {1000 * seconds:.3g} | {', '.join(ratios)} |", flush=True)

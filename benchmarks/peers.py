@@ -11,7 +11,7 @@ from scipy.optimize import linprog, minimize
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.base import BaseEstimator
-from sklearn.linear_model import Lasso, Ridge, RidgeCV, lars_path, ridge_regression
+from sklearn.linear_model import BayesianRidge, Lasso, Ridge, RidgeCV, lars_path, ridge_regression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -26,6 +26,11 @@ LASSO_PEERS = {name: import_module(name).Lasso for name in ("skglm", "celer") if
 
 def at(tolerances, solve):
     return [partial(solve, tolerance) for tolerance in tolerances]
+
+
+def when_small(t, peers):
+    """Leave these peers out of a tall problem, where they take many seconds and another is several times quicker."""
+    return peers if len(t) < 5000 else {}
 
 
 def squares(Phi, t, w):
@@ -63,6 +68,24 @@ def ridge(Phi, t):
         "scikit-learn ridge_regression": [lambda: ridge_regression(Phi, t, 1.0)],
     }
     return lambda: ll.ridge(Phi, t, 1.0), peers, lambda w: squares(Phi, t, w) + w @ w / 2
+
+
+def posterior(Phi, t):
+    """Both give the mean and the covariance at λ = 1 and σ² = 1. The hyperpriors hold scikit-learn's at those."""
+    fixed = dict.fromkeys(["alpha_1", "alpha_2", "lambda_1", "lambda_2"], 1e20)
+    model = BayesianRidge(max_iter=1, alpha_init=1, lambda_init=1, fit_intercept=False, copy_X=False, **fixed)
+
+    def ours():
+        found = ll.gaussian_posterior(Phi, t, 1.0, noise_variance=1.0)
+        return found.w, found.covariance
+
+    def objective(answer):
+        """Return ridge's objective, times a number that is 1 only if S inverts ΦᵀΦ + I on a test vector."""
+        w, S = answer
+        v = S.sum(axis=1)
+        return (squares(Phi, t, w) + w @ w / 2) * (1 + np.abs((Phi @ v) @ Phi + v - 1).mean())
+
+    return ours, {"BayesianRidge": [lambda: (model.fit(Phi, t).coef_, model.sigma_)]}, objective
 
 
 def lasso(Phi, t, share):
@@ -119,7 +142,7 @@ def least_absolute(Phi, t):
     peers = {
         "HiGHS interior point, dual": [partial(dual, "highs-ipm")],
         "statsmodels": at([1e-4, 1e-5, 1e-6], lambda tol: QuantReg(t, Phi).fit(p_tol=tol).params),
-    } | ({"HiGHS simplex, dual": [partial(dual, "highs-ds")]} if len(t) < 5000 else {})
+    } | when_small(t, {"HiGHS simplex, dual": [partial(dual, "highs-ds")]})
     return lambda: ll.least_absolute(Phi, t), peers, lambda w: np.abs(t - Phi @ w).sum()
 
 
@@ -132,7 +155,7 @@ def laplace(Phi, t, lam=10.0):
     svr = lambda tol: (
         LinearSVR(C=1 / lam, fit_intercept=False, tol=tol, max_iter=10**5, random_state=0).fit(Phi, t).coef_
     )
-    peers = {"cvxpy": [conic], "LinearSVR": at([1e-3, 1e-4, 1e-5, 1e-6, 1e-7], svr)}
+    peers = {"LinearSVR": at([1e-3, 1e-4, 1e-5, 1e-6, 1e-7], svr)} | when_small(t, {"cvxpy": [conic]})
     return lambda: ll.least_absolute(Phi, t, lam), peers, lambda w: np.abs(t - Phi @ w).sum() + lam / 2 * w @ w
 
 
@@ -152,7 +175,8 @@ def minimax(Phi, t):
         A, b, cost = constraints()
         return linprog(b, A_eq=A.T, b_eq=-cost, options={"presolve": False}).eqlin.marginals[:-1]
 
-    return lambda: ll.minimax(Phi, t), {"HiGHS": [primal], "HiGHS, dual": [dual]}, lambda w: np.abs(t - Phi @ w).max()
+    peers = {"HiGHS": [primal]} | when_small(t, {"HiGHS, dual": [dual]})
+    return lambda: ll.minimax(Phi, t), peers, lambda w: np.abs(t - Phi @ w).max()
 
 
 def student_t(Phi, t, nu=4.0):
@@ -168,6 +192,7 @@ CONTESTS = {
     "weighted least squares": weighted,
     "pseudo-inverse": pseudo_inverse,
     "ridge": ridge,
+    "posterior": posterior,
     "lasso, γ at 20% of its largest": partial(lasso, share=0.2),
     "lasso, γ at 2%": partial(lasso, share=0.02),
     "lasso, γ at 0.5%": partial(lasso, share=0.005),

@@ -1,8 +1,9 @@
 """Each model beside its fastest Python peer, at equal objective: `python -m benchmarks.solvers [WORD ...]`.
 
-A time is the best of several runs, input checks included. A peer counts only if its objective is within 1e-7 of ours;
-iterative peers are tried at several tolerances, and the quickest that gets there is shown. With words, only the rows
-whose title (model and data) holds one of them are run: `lasso`, `wide`, `300×10000`, `growth`.
+A time is the best of several runs, input checks included. A peer counts only if its objective is within 1e-7 of ours.
+Iterative peers are tried at several tolerances, and the quickest that gets there is shown. With words,
+only the rows whose title (model and data) holds one of them are run: `lasso`, `wide`, `300×10000`. The word `growth`
+shows how time and memory grow with the rows.
 """
 
 import itertools
@@ -19,7 +20,13 @@ import lecture_lib as ll
 from .peers import CONTESTS, features, selection
 
 TALL = [(500, 10), (100_000, 20)]
-WIDE = [(500, 2000), (300, 10_000)]
+WIDE = dict.fromkeys(["ridge", "lasso path", "posterior"], ((100, 2000),)) | {
+    name: ((500, 2000), (300, 10_000)) for name in CONTESTS if name.startswith("lasso, ")
+}
+BUDGET = 0.15  # seconds for the runs of one call
+MAX_RUNS = 200
+HOPELESS = 20  # times our time, after which a peer is tried at no tighter tolerance
+COLD = 2  # a first run may take this many times as long as the best
 
 
 def data(N, M, correlation, seed=20270102):
@@ -29,11 +36,14 @@ def data(N, M, correlation, seed=20270102):
     return Phi, Phi @ w + rng.standard_t(3, N)
 
 
-def timed(function):
+def timed(function, budget=BUDGET):
+    """Return the result, and the least time of as many runs as fit in the budget."""
     start = timeit.default_timer()
     result = function()
-    first = timeit.default_timer() - start
-    return result, min([first, *timeit.repeat(function, number=1, repeat=min(200, int(0.5 / first)))])
+    times = [timeit.default_timer() - start]
+    while sum(times) < budget and len(times) < MAX_RUNS:
+        times.append(timeit.timeit(function, number=1))
+    return result, min(times)
 
 
 def row(name, size, ours, peers, agrees):
@@ -44,11 +54,14 @@ def row(name, size, ours, peers, agrees):
         if peer == "skglm":
             attempts[0]()  # its first call compiles it
         for attempt in attempts:
-            theirs, their_seconds = timed(attempt)
+            theirs, their_seconds = timed(attempt, budget=0)
             if agrees(answer, theirs):
-                finished.append((their_seconds, peer))
+                finished.append((timed(attempt)[1] if their_seconds < BUDGET else their_seconds, peer))
                 break
-            if finished and their_seconds > min(finished)[0]:
+            if finished and their_seconds > COLD * min(finished)[0]:
+                break
+            if their_seconds > max(HOPELESS * seconds, BUDGET):  # a tighter tolerance can only take longer
+                finished.append((their_seconds, f"{peer}, at least: it had not reached the objective"))
                 break
     best, peer = min(finished, default=(np.nan, "none reached the objective"))
     print(f"| {name} | {size} | {seconds * 1e3:.3g} | {best * 1e3:.3g} | {peer} | {best / seconds:.1f}× |", flush=True)
@@ -57,8 +70,7 @@ def row(name, size, ours, peers, agrees):
 def against_peers(wanted):
     print("| Model | Data | Ours, ms | Peer, ms | Fastest peer | Ratio |\n|---|---|---|---|---|---|")
     for name, contest in CONTESTS.items():
-        shapes = TALL + WIDE if name.startswith("lasso, ") else TALL
-        for (N, M), correlation in itertools.product(shapes, (0, 0.9)):
+        for (N, M), correlation in itertools.product([*TALL, *WIDE.get(name, ())], (0, 0.9)):
             size = f"{N}×{M}"
             if M > N:
                 size += ", wide"
@@ -111,5 +123,5 @@ if __name__ == "__main__":
     wanted = lambda name: len(sys.argv) == 1 or any(word in name for word in sys.argv[1:])
     with threadpool_limits(1):
         against_peers(wanted)
-        if wanted("growth"):
+        if "growth" in sys.argv:
             growth()

@@ -2,7 +2,7 @@
 
 import math
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,23 +13,37 @@ Matrix = NDArray[np.float64]
 Seed = int | np.random.Generator | None
 
 
-def array(value: ArrayLike, name: str) -> NDArray[np.float64]:
-    """Return a non-empty, dense array of finite real numbers, of any shape."""
-    if not isinstance(value, np.ndarray) and issparse(value):
+def array(value: ArrayLike, name: str, scan: bool = True) -> NDArray[np.float64]:
+    """Return a non-empty, dense array of finite real numbers. Without ``scan``, the caller must ``check_finite``."""
+    a = value if is_float_array(value) else _converted(value, name)
+    if a.size == 0:
+        raise ValueError(f"{name} is empty: its shape is {a.shape}")
+    if scan:
+        check_finite(a, name)
+    return a
+
+
+def check_finite(a: NDArray[np.float64], name: str) -> None:
+    flat = a.ravel("K")
+    if not math.isfinite(np.vdot(flat, flat)) and not np.isfinite(flat).all():  # the first test is the quick one
+        raise ValueError(f"{name} contains NaN or infinity")
+
+
+def is_float_array(value: object) -> TypeGuard[NDArray[np.float64]]:
+    """Return whether it is a plain array of doubles, which needs no conversion."""
+    return type(value) is np.ndarray and value.dtype == np.float64
+
+
+def _converted(value: ArrayLike, name: str) -> NDArray[np.float64]:
+    if issparse(value):
         raise ValueError(f"{name} is sparse, and only dense arrays are supported: pass {name}.toarray()")
     try:
         a = np.asarray(value)
         if value is None or a.dtype.kind in "cmM" or np.ma.is_masked(value):
             raise TypeError("None, complex numbers, dates and masked entries have no place here")
-        a = a.astype(np.float64, copy=False)
+        return a.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from None
-    if a.size == 0:
-        raise ValueError(f"{name} is empty: its shape is {a.shape}")
-    flat = a.ravel("K")
-    if not math.isfinite(np.vdot(flat, flat)) and not np.isfinite(flat).all():  # the first test is the quick one
-        raise ValueError(f"{name} contains NaN or infinity")
-    return a
 
 
 def vector(value: ArrayLike, name: str) -> Vector:
@@ -40,19 +54,21 @@ def vector(value: ArrayLike, name: str) -> Vector:
     return a.ravel()
 
 
-def matrix(value: ArrayLike, name: str) -> Matrix:
+def matrix(value: ArrayLike, name: str, scan: bool = True) -> Matrix:
     """Return a two-dimensional array. A flat array becomes one column."""
-    a = array(value, name)
+    a = array(value, name, scan)
     if a.ndim > 2:
         raise ValueError(f"{name} must be a matrix, not of shape {a.shape}")
     return a if a.ndim == 2 else a.reshape(-1, 1)
 
 
-def problem(Phi: ArrayLike, t: ArrayLike, names: tuple[str, str] = ("Phi", "t")) -> tuple[Matrix, Vector]:
+def problem(
+    Phi: ArrayLike, t: ArrayLike, names: tuple[str, str] = ("Phi", "t"), scan: bool = True
+) -> tuple[Matrix, Vector]:
     """Return a matrix, and a vector with one entry for each of its rows."""
     if hasattr(t, "index"):  # spares plain arrays the call
         check_row_order({names[0]: Phi, names[1]: t})
-    Phi, t = matrix(Phi, names[0]), vector(t, names[1])
+    Phi, t = matrix(Phi, names[0], scan), vector(t, names[1])
     if len(Phi) != len(t):
         raise ValueError(f"{names[0]} has {len(Phi)} rows but {names[1]} has {len(t)}")
     return Phi, t
@@ -86,7 +102,7 @@ def row_weights(value: ArrayLike, name: str, count: int) -> Vector:
 
 def non_negative(value: ArrayLike, name: str) -> Vector:
     a = vector(value, name)
-    if a.min() < 0:
+    if a[a.argmin()] < 0:  # argmin is quicker to call than min
         raise ValueError(f"{name} must not be negative, got {a.min():g}")
     return a
 
@@ -112,6 +128,8 @@ def positive(value: ArrayLike, name: str) -> Vector:
 
 def number(value: ArrayLike, name: str, zero_allowed: bool = False) -> float:
     """Return one positive number."""
+    if _is_positive_number(value):
+        return float(value)
     a = (non_negative if zero_allowed else positive)(value, name)
     if len(a) != 1:
         raise ValueError(f"{name} must be one number, not {len(a)}")
@@ -132,6 +150,6 @@ def generator(seed: Seed) -> np.random.Generator:
         raise ValueError(f"seed must be a whole number of at least 0, or a Generator, got {seed!r}") from None
 
 
-def _is_positive_number(value: object) -> bool:
+def _is_positive_number(value: object) -> TypeGuard[float]:
     """Return whether it is one positive number. Checking that as an array takes a fifth of a small fit's time."""
     return isinstance(value, (int, float)) and 0 < value < math.inf

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack, qr, solve_triangular
+from numpy.typing import ArrayLike
+from scipy.linalg import lapack, qr
+from scipy.linalg.blas import dasum
 
-from ._inputs import Matrix, Vector
+from ._inputs import Matrix, Vector, check_finite, problem
 
 EPS = float(np.finfo(float).eps)
 TALL = 20_000  # rows; from here on, reading Φ from memory costs as much as the arithmetic
@@ -13,7 +15,7 @@ BLOCK_ENTRIES = 2**17  # a megabyte, which stays in the processor's cache
 BLOCK_ROWS = 2048  # with fewer, the loop over the blocks costs more than it saves
 MAX_INFLATION = 1e8  # Cholesky loses about this factor, which is half the digits
 MAX_ROW_CONDITION = 1e3  # a solve through ΦΦᵀ loses the square of this, and must keep ten digits
-DEPENDENT = 1e-12  # the share of a column that rounding leaves once the others are taken out of it
+LEAST_LENGTH = 1e-140  # the squares in a shorter column may underflow
 CONSTANT = 16 * EPS  # a sum of shares, which should be 1, varies by a few units in the last place
 
 
@@ -30,7 +32,7 @@ class Factor(NamedTuple):
 
     def solve(self, g: Vector) -> Vector:
         """Return the shortest w with (ΦᵀΦ + Λ)w = g."""
-        return self.W @ (g @ self.W)
+        return self.W.dot(g.dot(self.W))
 
 
 def row_blocks(Phi: Matrix, entries: int = BLOCK_ENTRIES) -> list[slice]:
@@ -39,24 +41,37 @@ def row_blocks(Phi: Matrix, entries: int = BLOCK_ENTRIES) -> list[slice]:
     return [slice(start, start + rows) for start in range(0, len(Phi), rows)]
 
 
+def normal_problem(Phi: ArrayLike, t: ArrayLike) -> tuple[Matrix, Vector]:
+    """Return checked input for ``normal_system``, which finds any NaN in a tall Φ without reading it twice."""
+    Phi, t = problem(Phi, t, scan=False)
+    if len(Phi) < max(TALL, Phi.shape[1]):
+        check_finite(Phi, "Phi")
+    return Phi, t
+
+
 def normal_system(Phi: Matrix, t: Vector, lam: Vector | None = None) -> tuple[Factor, Vector]:
     """Return the two sides of (ΦᵀΦ + Λ)w = Φᵀt: the matrix, factored, and the vector."""
-    if len(Phi) < TALL or len(Phi) < Phi.shape[1]:
+    if len(Phi) < Phi.shape[1]:
         return factor(Phi, lam), t @ Phi
-    G, Phi_t = _products(Phi, t)
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"):  # ΦᵀΦ may overflow where QR does not
+        G, Phi_t = _products(Phi, t)
         quick = cholesky(G, lam)
+        if quick is None and lam is None:
+            quick = _past_dependent_columns(Phi, G)
     return quick or _by_qr(Phi, lam), Phi_t
 
 
 def _products(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
-    """Return ΦᵀΦ and Φᵀt, for a tall Φ."""
+    """Return ΦᵀΦ and Φᵀt."""
+    if len(Phi) < TALL:
+        return Phi.T @ Phi, t @ Phi
     G, Phi_t = np.zeros((Phi.shape[1],) * 2), np.zeros(Phi.shape[1])
     blocks = row_blocks(Phi, BLOCK_ENTRIES // 2)  # the BLAS needs room for its own copies
-    with np.errstate(all="ignore"):
-        for rows in reversed(blocks):  # the input check has left the last rows in the cache
-            Phi_t += t[rows] @ Phi[rows]  # first, since this product is the quicker at fetching the block
-            G += Phi[rows].T @ Phi[rows]
+    for rows in reversed(blocks):  # this leaves the first rows in the cache, for the next pass
+        Phi_t += t[rows] @ Phi[rows]  # first, since this product is the quicker at fetching the block
+        G += Phi[rows].T @ Phi[rows]
+    if not np.isfinite(G.trace()):  # the sum of the squares of all Φ's entries
+        check_finite(Phi, "Phi")
     return G, Phi_t
 
 
@@ -84,11 +99,11 @@ def cholesky(G: Matrix, lam: Vector | None = None) -> Factor | None:
     """Factor G + Λ, or return None if it is not safely positive definite. This adds Λ to G in place."""
     if lam is not None:
         G.flat[:: len(G) + 1] += lam
-    R, failed = lapack.dpotrf(G)
+    R, failed = lapack.dpotrf(G.T)  # the same matrix, in LAPACK's order
     if failed:
         return None
     W, _ = lapack.dtrtri(R)
-    inflation = (G.diagonal() @ (W * W)).sum()  # the sum of the variance inflation factors
+    inflation = dasum(G.diagonal().dot(W * W))  # the sum of the variance inflation factors
     return Factor(R, W, inflation**0.5) if inflation < MAX_INFLATION else None
 
 
@@ -97,27 +112,56 @@ def pivoted_qr(Phi: Matrix, with_q: bool = False) -> tuple[Factor, Matrix]:
     N, M = Phi.shape
     scale = power_of_two(np.abs(Phi).max(axis=0))
     Q, T, order = qr(np.divide(Phi, scale, order="F"), True, mode="economic" if with_q else "raw", pivoting=True)
-    noise = 4 * EPS * max(min(N, M), N**0.5) * abs(T[0, 0])
+    noise = _rounding(N, M) * abs(T[0, 0])
     rank = int(np.count_nonzero(np.abs(T.diagonal()) > noise))
     if rank == 0:
         return Factor(np.zeros((0, M)), np.zeros((M, 0)), 1.0), np.zeros((N, 0))
-    T, undo = T[:rank], np.argsort(order)
+    return _pivoted_factor(T[:rank], order, scale, noise), Q[:, :rank] if with_q else np.zeros((N, 0))
+
+
+def _rounding(N: int, M: int) -> float:
+    """Return the share of a column that rounding may leave once the columns that it depends on are taken out."""
+    return 4 * EPS * max(min(N, M), N**0.5)
+
+
+def _pivoted_factor(T: Matrix, order: np.ndarray, scale: Vector, noise: float) -> Factor:
+    """Return the factor of Φ from T, the triangular factor of (Φ/scale)[:, order], whose errors are about ``noise``."""
+    (rank, M), undo = T.shape, np.argsort(order)
     inverse, _ = lapack.dtrtri(T[:, :rank])
     if rank == M:
         W = inverse[undo] / scale[:, None]
     else:
         # Each dependent column is a combination of the first `rank`. Rounding noise in those combinations would
         # pass for a cheap way to shorten w when the units differ widely, so it is cleared.
-        C = solve_triangular(T[:, :rank], T[:, rank:])
-        small = np.abs(C) < noise * np.linalg.norm(inverse, axis=1)[:, None]
+        C, _ = lapack.dtrtrs(T[:, :rank], T[:, rank:])
+        small = np.abs(C) < noise * column_norms(inverse.T)[:, None]
         small[:, np.abs(T[:, :rank] @ (C * small)).max(axis=0) > noise] = False
         K = np.hstack([np.eye(rank), C * ~small])[:, undo] * scale
         V, L, rows = row_space(K)
         W = np.zeros((M, rank))
         for _ in range(3):  # the shortest W with KW = inverse, refined
-            W += V @ solve_triangular(L, (inverse - K @ W)[rows], lower=True)
-    condition = float(abs(T[0, 0]) * np.linalg.norm(inverse))
-    return Factor(T[:, undo] * scale, W, condition), Q[:, :rank] if with_q else np.zeros((N, 0))
+            W += V @ lapack.dtrtrs(L, (inverse - K @ W)[rows], lower=True)[0]
+    return Factor(T[:, undo] * scale, W, float(abs(T[0, 0]) * np.linalg.norm(inverse)))
+
+
+def _past_dependent_columns(Phi: Matrix, G: Matrix) -> Factor | None:
+    """Factor G = ΦᵀΦ without the cost of QR, if some columns are exact sums of others, as a full set of dummies is."""
+    lengths = np.sqrt(G.diagonal())
+    scale = power_of_two(lengths)
+    T, order, rank, _ = lapack.dpstrf(G / scale / scale[:, None], tol=1 / MAX_INFLATION)
+    if not 0 < rank < len(G) or not lengths.max() < np.inf or Phi[:, lengths < LEAST_LENGTH].any():
+        return None
+    T, order = np.triu(T[:rank]), order - 1
+    inverse, _ = lapack.dtrtri(T[:, :rank])
+    if not np.vdot(inverse, inverse) < MAX_INFLATION:
+        return None
+    # G cannot tell a dependent column from a nearly dependent one, so ask Φ what is left of each.
+    null = np.vstack([-inverse @ T[:, rank:], np.eye(len(G) - rank)])[np.argsort(order)] / scale[:, None]
+    left, noise = Phi @ null, _rounding(*Phi.shape)
+    if not (column_norms(left) <= noise).all():
+        return None
+    T[:, rank:] += (((left.T @ Phi) / scale)[:, order[:rank]] @ inverse).T  # win back the digits that G lost
+    return _pivoted_factor(T, order, scale, noise)
 
 
 def row_space(K: Matrix) -> tuple[Matrix, Matrix, np.ndarray]:
@@ -131,34 +175,8 @@ def compress(Phi: Matrix, t: Vector) -> tuple[Matrix, Vector]:
     """Return R and c, with at most M rows, such that ‖c − Rw‖² and ‖t − Φw‖² differ by a constant."""
     if len(Phi) <= Phi.shape[1]:
         return Phi, t
-    if len(Phi) < TALL:
-        F, Phi_t = normal_system(Phi, t)
-    else:
-        G, Phi_t = _products(Phi, t)
-        with np.errstate(all="ignore"):
-            F = cholesky(G) or _past_dependent_columns(Phi, G) or _by_qr(Phi, None)
+    F, Phi_t = normal_system(Phi, t)
     return (F.R, Phi_t @ F.W) if len(F.R) else (Phi[:1], t[:1])
-
-
-def _past_dependent_columns(Phi: Matrix, G: Matrix) -> Factor | None:
-    """Compress without the cost of QR, where some columns are exact sums of others, as a full set of dummies is.
-
-    W leaves those columns out, so it gives a minimiser, but not the shortest.
-    """
-    lengths = np.sqrt(G.diagonal())
-    units = power_of_two(lengths)
-    _, order, rank, _ = lapack.dpstrf(G / np.outer(units, units), tol=1 / MAX_INFLATION)
-    kept, rest = order[:rank] - 1, order[rank:] - 1
-    F = cholesky(G[np.ix_(kept, kept)]) if rank else None
-    if F is None:
-        return None
-    W = np.zeros((len(G), rank))
-    W[kept] = F.W
-    R = W.T @ G
-    null = np.eye(len(G))[:, rest] - W @ R[:, rest]
-    if not (column_norms(Phi @ null) <= DEPENDENT * lengths[rest]).all():
-        return None
-    return Factor(R, W, F.condition)
 
 
 def penalty_rows(lam: Vector) -> Matrix:

@@ -1,6 +1,7 @@
 """Basis functions: from inputs to a design matrix with a row for each input. A flat input is one feature."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,12 +10,14 @@ from scipy.spatial.distance import cdist
 from . import _inputs
 from ._columns import columns_of, in_order
 from ._inputs import Matrix
-from ._numerics import is_constant
+from ._numerics import is_constant, row_blocks
 
 Basis = Callable[[ArrayLike], Matrix]
 
 MANY_FEATURES = 8  # with fewer, a matrix product is no quicker than subtracting each centre
+MANY_PRODUCTS = 100_000  # nor is it with fewer multiplications than this
 MAX_CANCELLATION = 8  # the largest ‖μ‖²/2s² at which expanding the square costs only about one digit
+BLOCK_ENTRIES = 2**15  # of X at a time, so that they and their columns stay in the processor's cache
 
 
 def with_bias(X: ArrayLike) -> Matrix:
@@ -42,8 +45,8 @@ def polynomial_basis(x: ArrayLike, degree: int) -> Matrix:
     x, degree = _inputs.vector(x, "x"), _inputs.whole(degree, "degree")
     powers = np.empty((degree + 1, len(x)))
     powers[0] = 1
-    for j in range(degree):
-        np.multiply(powers[j], x, out=powers[j + 1])
+    for lower, higher in pairwise(powers):
+        np.multiply(lower, x, higher)
     return powers.T
 
 
@@ -63,17 +66,21 @@ def gaussian_basis(X: ArrayLike, centers: ArrayLike, width: ArrayLike) -> Matrix
     width = _inputs.positive(width, "width")
     if len(width) not in (1, len(centers)):
         raise ValueError(f"width must be one number or {len(centers)}, one for each centre, not {len(width)}")
-    if len(width) == 1 and X.shape[1] >= MANY_FEATURES:
-        rate = 0.5 / width.item() ** 2
+    rate = 0.5 / (width[0] if len(width) == 1 else width) ** 2
+    if len(width) == 1 and X.shape[1] >= MANY_FEATURES and X.size * len(centers) >= MANY_PRODUCTS:
         offsets = rate * np.vecdot(centers, centers)
-        if offsets.max() <= MAX_CANCELLATION:  # ‖x − μ‖² = ‖x‖² − 2μᵀx + ‖μ‖², by one matrix product
-            exponents = (2 * rate * centers) @ X.T
-            exponents -= rate * np.vecdot(X, X)
-            exponents -= offsets[:, None]
-            return np.exp(exponents, out=exponents).T
-    Phi = cdist(X, centers, "sqeuclidean")
-    Phi *= -0.5 / width**2
-    return np.exp(Phi, out=Phi)
+        if offsets.max() <= MAX_CANCELLATION:  # ‖x − μ‖² = ‖x‖² − 2μᵀx + ‖μ‖², by matrix products
+            Phi, rates = np.empty((len(centers), len(X))), np.full(X.shape[1], rate)
+            for rows in row_blocks(X, BLOCK_ENTRIES):
+                exponents = (2 * rate * centers).dot(X[rows].T)
+                exponents -= np.square(X[rows]).dot(rates)
+                exponents -= offsets[:, None]
+                np.exp(exponents, Phi[:, rows])
+            return Phi.T
+    # Both cdist and NumPy are quickest along the longer side.
+    Phi = cdist(centers, X, "sqeuclidean").T if len(X) > len(centers) else cdist(X, centers, "sqeuclidean")
+    Phi *= -rate
+    return np.exp(Phi, Phi)
 
 
 def rbf_basis(X_train: ArrayLike, width: ArrayLike) -> Basis:

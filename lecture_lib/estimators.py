@@ -24,14 +24,15 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _inputs, lasso, least_absolute, least_squares, lq_regression, minimax, ridge
-from ._inputs import Matrix, Vector
+from ._inputs import Matrix, Vector, is_float_array
 from ._numerics import is_constant
 from .solvers.student_t import solve_student_t
 
 __all__ = ["Lasso", "LeastAbsolute", "LeastSquares", "Lq", "Minimax", "Ridge", "StudentT"]
 
 
-SAMPLE = 1000  # rows; enough to see how widely a column spreads
+SAMPLE = 30  # rows; enough to see how widely a column spreads
+BLOCK_ENTRIES = 2**14  # few enough to stay in the processor's cache
 TALLER = 1e8  # a column this much larger than the others has a weight too small to count in a tie
 
 
@@ -44,19 +45,34 @@ def _centred(rows: Matrix, counts: Vector | None) -> tuple[Matrix, Vector]:
     N = len(rows)
     counts = np.ones(N) if counts is None else counts
     centre = counts @ rows / counts.sum()  # several times quicker than rows.mean(axis=0)
-    Phi = np.empty((N, len(centre) + 1))
-    Phi[:, 0] = 1
-    np.subtract(rows, centre, out=Phi[:, 1:])
     distance = centre / N**0.5
-    far = np.flatnonzero(np.abs(distance) > np.abs(Phi[:: 1 + N // SAMPLE, 1:]).max(axis=0))
-    for j in far:
-        if is_constant(rows[:, j]):
-            Phi[:, j + 1] = 0
-        else:
-            centre[j] -= distance[j]
-            Phi[:, j + 1] = rows[:, j] - centre[j]
-            Phi[:, 0] = max(Phi[0, 0], TALLER * abs(distance[j]))
+    far = np.flatnonzero(np.abs(distance) > np.abs(rows[:: 1 + N // SAMPLE] - centre).max(axis=0))
+    if not len(far):
+        return _less(rows, centre, beside=1), centre
+    constant = is_constant(rows[:, far])
+    moved = far[~constant]
+    centre[moved] -= distance[moved]
+    Phi = _less(rows, centre, beside=np.max(TALLER * np.abs(distance[moved]), initial=1))
+    Phi[:, 1 + far[constant]] = 0
     return Phi, centre
+
+
+def _less(rows: Matrix, centre: Vector, beside: float) -> Matrix:
+    """Return the rows less the centre, after a column that holds the number ``beside``."""
+    N, D = rows.shape
+    if rows.flags.f_contiguous:  # as a DataFrame's are
+        Phi = np.empty((N, D + 1), order="F")
+        Phi[:, 0] = beside
+        np.subtract(rows, centre, out=Phi[:, 1:])
+        return Phi
+    # NumPy subtracts twice as fast from whole blocks as from one short row at a time.
+    Phi, shift = np.empty((N, D + 1)), np.empty((min(N, 1 + BLOCK_ENTRIES // D), D + 1))
+    shift[:, 0], shift[:, 1:] = -beside, centre
+    for start in range(0, N, len(shift)):
+        block = Phi[start : start + len(shift)]
+        block[:, 1:], block[:, 0] = rows[start : start + len(shift)], 0
+        block -= shift[: len(block)]
+    return Phi
 
 
 def _scaled(Phi: Matrix, t: Vector, counts: Vector | None, power: int) -> tuple[Matrix, Vector]:
@@ -65,6 +81,11 @@ def _scaled(Phi: Matrix, t: Vector, counts: Vector | None, power: int) -> tuple[
         return Phi, t
     scale = counts ** (1 / power)
     return Phi * scale[:, None], t * scale
+
+
+def _is_ready(X: ArrayLike, y: ArrayLike) -> bool:
+    """Return whether scikit-learn would hand both back as they are, which takes it longer than a small fit."""
+    return is_float_array(X) and is_float_array(y) and X.ndim == 2 and X.size > 0 and y.shape == X.shape[:1]
 
 
 class _Regressor(RegressorMixin, BaseEstimator, ABC):
@@ -111,7 +132,14 @@ class _Regressor(RegressorMixin, BaseEstimator, ABC):
         """Return dense rows, their targets and their sample weights, without the rows whose weight is zero."""
         _inputs.check_row_order({"X": X, "y": y, "sample_weight": sample_weight})
         rows, t = validate_data(
-            self, X, y, accept_sparse=True, dtype=np.float64, y_numeric=True, ensure_all_finite=False
+            self,
+            X,
+            y,
+            skip_check_array=_is_ready(X, y),
+            accept_sparse=True,
+            dtype=np.float64,
+            y_numeric=True,
+            ensure_all_finite=False,
         )
         if issparse(rows):
             rows = rows.toarray()
@@ -124,7 +152,7 @@ class _Regressor(RegressorMixin, BaseEstimator, ABC):
 
     def _penalty(self, name: str) -> Vector:
         each = _inputs.penalty(getattr(self, name), name, self.n_features_in_)
-        return np.append(0, each) if self.fit_intercept else each
+        return np.concatenate([[0], each]) if self.fit_intercept else each
 
 
 @dataclass(repr=False, eq=False)

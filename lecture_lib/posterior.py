@@ -9,10 +9,13 @@ from scipy.linalg import lapack
 from . import _inputs
 from ._columns import Columns, columns_of, in_order
 from ._inputs import Matrix, Vector
+from ._numerics import column_norms, gram_factor
+from .solvers.least_squares import GRAM_CONDITION
 from .solvers.ridge import ridge
 
 DEPENDENT = 1e13  # so large an entry of R⁻¹ comes from rounding error, once the columns have length 1
 NO_FREEDOM = 1e-9  # fewer degrees of freedom than this are rounding error too
+PANEL = 16  # columns that QR takes at a time; this changes only its speed
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,20 +59,31 @@ def gaussian_posterior(
     lam = _inputs.penalty(lam, "lam", Phi.shape[1])
     w = ridge(Phi, t, lam)
 
-    # ΦᵀΦ + Λ = AᵀA. Factoring A keeps the digits that forming the product would lose.
-    A = np.vstack([Phi, np.diag(np.sqrt(lam))])
-    lengths = np.linalg.norm(A, axis=0)
-    lengths[lengths == 0] = 1
-    inverse, is_singular = lapack.dtrtri(np.linalg.qr(A / lengths, mode="r"))
-    if is_singular or not np.abs(inverse).max() < DEPENDENT:
-        raise ValueError("the columns of Phi that have lam = 0 are dependent, so their weights have no distribution")
-    root = inverse / lengths[:, None]
-
+    root = _inverse_root(Phi, lam)
     if noise_variance is None:
-        freedom = len(t) - len(w) + lam @ np.sum(root**2, axis=1)  # since tr H = M − tr Λ(ΦᵀΦ + Λ)⁻¹
+        freedom = len(t) - len(w) + lam @ column_norms(root.T) ** 2  # since tr H = M − tr Λ(ΦᵀΦ + Λ)⁻¹
         if freedom < NO_FREEDOM:
             raise ValueError("the fit passes through every row, so it says nothing of the noise. Give noise_variance")
         variance = float(np.sum((t - Phi @ w) ** 2) / freedom)
     else:
         variance = _inputs.number(noise_variance, "noise_variance")
-    return Posterior(w, np.sqrt(variance) * root, variance, columns)
+    root *= np.sqrt(variance)
+    return Posterior(w, root, variance, columns)
+
+
+def _inverse_root(Phi: Matrix, lam: Vector) -> Matrix:
+    """Return R⁻¹, where RᵀR = ΦᵀΦ + Λ and R is triangular."""
+    N, M = Phi.shape
+    F = gram_factor(Phi, lam) if N >= M else None
+    if F is not None and F.condition < GRAM_CONDITION:
+        return F.W
+    # QR of √Λ on top of Φ keeps the digits that forming ΦᵀΦ would lose. LAPACK makes use of the zeros in √Λ.
+    lengths = np.sqrt(column_norms(Phi) ** 2 + lam)
+    lengths[lengths == 0] = 1
+    top, bottom = np.diag(np.sqrt(lam) / lengths).T, np.divide(Phi, lengths, order="F")
+    R, *_ = lapack.dtpqrt(0, min(M, PANEL), top, bottom, overwrite_a=True, overwrite_b=True)
+    inverse, is_singular = lapack.dtrtri(R, overwrite_c=True)
+    if is_singular or not max(inverse.max(), -inverse.min()) < DEPENDENT:
+        raise ValueError("the columns of Phi that have lam = 0 are dependent, so their weights have no distribution")
+    inverse /= lengths[:, None]
+    return inverse

@@ -86,11 +86,13 @@ def _interior_point(A: Matrix, t: Vector, H: Matrix, duality_gap: Gap, tolerance
     sides, linear, floor = np.array([[1.0], [-1.0]]), not H.any(), EPS * np.abs(t).sum()
     z = _solver(A @ A.T + H)(A @ t)
     r = t - z @ A
-    e, s = np.maximum(sides * r, 0) + (START_MARGIN * dasum(r) + floor) / N, np.ones((2, N))
+    x, dx = np.ones((2, 2, N)), np.empty((2, 2, N))
+    (e, s), (de, ds) = x, dx  # views, so that one operation serves both
+    e[:] = np.maximum(sides * r, 0) + (START_MARGIN * dasum(r) + floor) / N
     certified = None
     for _ in range(MAX_STEPS):
-        r, u, prior = t - z @ A, 1 - s[0], H @ z
-        gap, value, imbalance = np.vdot(e, s), dasum(r) + z @ prior / 2, A @ u - prior
+        r, u, prior = t - z.dot(A), 1 - s[0], H.dot(z)
+        gap, value, imbalance = float(np.vdot(e, s)), dasum(r) + z.dot(prior) / 2, A.dot(u) - prior
         if gap <= NEAR * tolerance * value + floor:
             if duality_gap(r, u, z, imbalance) <= ACCEPTED * (tolerance * value + ACCEPTED * floor):
                 certified = z.copy()
@@ -99,26 +101,27 @@ def _interior_point(A: Matrix, t: Vector, H: Matrix, duality_gap: Gap, tolerance
             if gap <= _slack(r, tolerance) + floor:
                 break
         ratio = e / s
-        d = 1 / (ratio[0] + ratio[1])
+        d = np.reciprocal(ratio[0] + ratio[1])
         if gap <= CROSSOVER_GAP * value:
             exact = _crossover(A, t, H, r, d, duality_gap, tolerance)
             if exact is not None:
                 return exact
         Ad = A * d
-        solve = _solver(Ad @ A.T + H)
-        aim: Matrix | float = 0.0  # what each e·s should become, divided by s
-        right = r
+        solve = _solver(Ad.dot(A.T) + H)
+        change, right = -e, r  # what e would have to gain, were s to stay, for each e·s to reach its aim
         for correcting in (False, True):
-            dz = solve(Ad @ right + imbalance)
-            ds = sides * (d * (dz @ A - right))
-            de = aim - e - ratio * ds
-            reach_s, reach_e = _reach(s, ds), _reach(e, de)
-            if not linear:
-                reach_s = reach_e = min(reach_s, reach_e)
+            dz = solve(Ad.dot(right) + imbalance)
+            np.negative(np.multiply(d, dz.dot(A) - right, ds[0]), ds[1])
+            np.subtract(change, ratio * ds, de)
+            shares = dx / x
+            if linear:
+                reach_e, reach_s = _reach(shares[0]), _reach(shares[1])
+            else:
+                reach_e = reach_s = _reach(shares)
             if not correcting:
                 shrink = np.vdot(e + reach_e * de, s + reach_s * ds) / gap
                 aim = (shrink**3 * gap / (2 * N) - de * ds) / s
-                right = r - aim[0] + aim[1]
+                change, right = aim - e, r - aim[0] + aim[1]
         z += reach_e * dz
         e += reach_e * de
         s += reach_s * ds
@@ -127,9 +130,8 @@ def _interior_point(A: Matrix, t: Vector, H: Matrix, duality_gap: Gap, tolerance
     return certified
 
 
-def _reach(x: Matrix, dx: Matrix) -> float:
-    """Return how much of the step dx keeps x positive."""
-    shares = dx / x
+def _reach(shares: Matrix) -> float:
+    """Return how much of a step dx keeps x positive, given the shares dx/x."""
     return 1 / max(1.0, -shares.item(shares.argmin()) / STEP_SHARE)  # argmin is quicker to call than min
 
 

@@ -11,12 +11,14 @@ from scipy.linalg import lapack
 from scipy.optimize import nnls
 
 from .._inputs import Matrix, Vector
-from .._numerics import ConvergenceError, column_norms
+from .._numerics import ConvergenceError, column_norms, compress
 from .lasso_warm_start import approximate
 
 NARROW = 64  # up to this many columns, it is quickest to take them all at once
 NEW_COLUMNS = 32  # a round adds at most this many, plus one for each active weight
 MANY_ACTIVE = 48  # from here on, a wide problem with many columns still missed is quicker from a warm start
+ROWS_PER_COLUMN = 2  # with more, a problem is tall, and its rows are compressed unless its answer is sparse
+SPARSE = 0.3  # the share of the columns up to which that is so
 CAUTIOUS_ROUNDS = 20  # for so long the working set is kept to N columns, though a round may then add just one
 ROUNDS = 200  # the working set can double each round, so this is reached only if rounding stops all progress
 NNLS_STEPS_PER_COLUMN = 200  # SciPy's default is too few on nearly dependent columns
@@ -32,14 +34,18 @@ def active_set(R: Matrix, c: Vector, gamma: Vector, kkt_excess: Excess) -> Vecto
     chosen = np.zeros(0, int)
     if M <= NARROW:
         chosen = np.flatnonzero(norms * size > gamma)  # since ‖r‖ ≤ ‖c‖, the others stay at zero
-    may_approximate, independent = M > N, True
+    may_approximate, independent, is_tall = M > N, True, N > ROWS_PER_COLUMN * M
     for round_number in range(ROUNDS):
         r = c
         if len(chosen):
             S, g, units = R[:, chosen], gamma[chosen], norms[chosen]
-            v = _feature_sign(S, c, g, signs[chosen], w[chosen], value) if signs.any() else None
-            if v is None and MANY_ACTIVE <= len(chosen) <= N:  # repeated columns need not cost the slower method
-                v = _without_repeats(S, c, g, signs[chosen], w[chosen], value)
+            v = None
+            if signs.any():
+                v = _feature_sign(S, c, g, signs[chosen], w[chosen], value)
+                if v is None and MANY_ACTIVE <= len(chosen) <= N:  # repeated columns need not cost the slower method
+                    v = _without_repeats(S, c, g, signs[chosen], w[chosen], value)
+            if v is None and is_tall:
+                return active_set(*compress(R, c), gamma, kkt_excess)
             if v is None:
                 v = _least_distance(S / units, c / size, g / (units * size)) * size / units
                 independent = False
@@ -50,6 +56,8 @@ def active_set(R: Matrix, c: Vector, gamma: Vector, kkt_excess: Excess) -> Vecto
         if excess.max() <= 0:
             return w
         missed, active = np.flatnonzero((excess > 0) & (w == 0)), np.flatnonzero(w)
+        if is_tall and len(active) and len(active) + len(missed) > SPARSE * M:
+            return active_set(*compress(R, c), gamma, kkt_excess)
         if may_approximate and min(len(active), len(missed)) >= MANY_ACTIVE:
             w = approximate(R, c, gamma, norms, w, correlation)
             chosen = np.argsort(-np.abs(w) * norms)[: min(N, np.count_nonzero(w))]

@@ -5,7 +5,7 @@ and its Applications 88/89, 1987.
 """
 
 import numpy as np
-from scipy.linalg.blas import dasum
+from scipy.linalg.blas import dasum, idamax
 
 from .._inputs import Matrix, Vector
 from .._numerics import EPS, TALL, Factor, row_blocks
@@ -16,6 +16,7 @@ NO_STEP_CONDITION = 20  # 13 digits are right already, so a tall Φ is not worth
 ONE_STEP_CONDITION = 100  # one step in working precision wins back what was lost
 WANTED_ACCURACY = 1e-13  # relative, in each weight
 NEGLIGIBLE = 1e-20  # an error this small beside the fit does not reach the digits of even a small weight
+TINY = np.finfo(float).tiny
 MAX_STEPS = 20  # two or three are usual; the steps also end when they stop halving
 
 
@@ -24,10 +25,11 @@ def refine(F: Factor, w: Vector, Phi: Matrix, t: Vector, lam: Vector | None = No
     if F.condition < ONE_STEP_CONDITION:
         blocks = row_blocks(Phi)
         if len(t) < TALL or F.condition > NO_STEP_CONDITION:
-            descent = 0 * w if lam is None else -lam * w
+            descent = np.zeros(len(w)) if lam is None else -lam * w
             for rows in blocks:  # forming ΦᵀΦ has left the first rows in the cache
-                r = t[rows] - Phi[rows] @ w
-                descent += r @ Phi[rows]
+                block = Phi[rows]
+                r = t[rows] - block @ w
+                descent += r @ block
             w += F.solve(descent)
         else:
             r = t[blocks[0]] - Phi[blocks[0]] @ w
@@ -47,7 +49,8 @@ def refine(F: Factor, w: Vector, Phi: Matrix, t: Vector, lam: Vector | None = No
 
 def _needs_extra_precision(F: Factor, w: Vector, t: Vector, r: Vector) -> bool:
     """Return whether the residual's rounding reaches the 13th digit of a weight, or of its standard error if larger."""
-    if F.R.shape != (len(w), len(w)):
+    if len(t) < len(w):
         return True
-    smallest = max((np.abs(w) / np.abs(F.W).sum(axis=1)).min(), dasum(r) / len(r))
-    return bool(EPS * np.abs(t).max() > WANTED_ACCURACY * smallest)
+    errors = np.abs(F.W).sum(axis=1) + TINY  # a column of zeros has no error
+    smallest = max((np.abs(w) / errors).min(), dasum(r) / len(r))
+    return bool(EPS * abs(t[idamax(t)]) > WANTED_ACCURACY * smallest)

@@ -60,4 +60,4 @@ def lasso_budget(Phi: ArrayLike, t: ArrayLike, eta: float) -> tuple[Vector, floa
             break
         gamma, w = next_gamma, next_w
     check_knots(R, c, np.array([gamma]), w[None])
-    return w + 0.0, gamma  # adding 0 turns −0 into 0
+    return w, gamma

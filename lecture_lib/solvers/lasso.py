@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _inputs
-from .._engines.lasso_active_set import active_set
+from .._engines.lasso_active_set import ROWS_PER_COLUMN, active_set
 from .._inputs import Matrix, Vector
 from .._numerics import EPS, compress, factor
 from .least_squares import normal_equations
 
 GAMMA_TOLERANCE = 1e-8  # the conditions may hold for a γ that differs by this share, about half of its digits
+MANY_COLUMNS = 150  # from here on, a sparse answer costs less to find than ΦᵀΦ does to form
 ROUNDING = 1000 * EPS  # the error allowed in φᵀr, as a share of the terms that cancel in it
 
 
@@ -48,7 +49,10 @@ def lasso(Phi: ArrayLike, t: ArrayLike, gamma: ArrayLike) -> Vector:
     gamma = _inputs.penalty(gamma, "gamma", Phi.shape[1])
     if not gamma.any():
         return normal_equations(Phi, t)
-    return solve_lasso(*compress(Phi, t), gamma)
+    N, M = Phi.shape
+    if M < MANY_COLUMNS or N <= ROWS_PER_COLUMN * M:  # otherwise the engine compresses, if it has to
+        Phi, t = compress(Phi, t)
+    return solve_lasso(Phi, t, gamma)
 
 
 def solve_lasso(Phi: Matrix, t: Vector, gamma: Vector) -> Vector:

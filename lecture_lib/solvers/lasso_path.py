@@ -7,11 +7,10 @@ linear in γ. At a knot A changes: another column's correlation with the residua
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _inputs
 from .._engines.homotopy import knots
 from .._inputs import Matrix, Vector
-from .._numerics import ConvergenceError, column_norms, compress
-from .lasso import kkt_excess
+from .._numerics import ConvergenceError, column_norms, compress, normal_problem
+from .lasso import ROUNDING, kkt_excess
 
 
 def lasso_path(Phi: ArrayLike, t: ArrayLike) -> tuple[Vector, Matrix]:
@@ -31,15 +30,19 @@ def lasso_path(Phi: ArrayLike, t: ArrayLike) -> tuple[Vector, Matrix]:
            [2., 0.],
            [3., 1.]])
     """
-    R, c = compress(*_inputs.problem(Phi, t))
+    R, c = compress(*normal_problem(Phi, t))
     gammas, weights = map(np.array, zip(*knots(R, c)))
     check_knots(R, c, gammas, weights)
-    return gammas, weights + 0.0  # adding 0 turns −0 into 0
+    return gammas, weights
 
 
 def check_knots(Phi: Matrix, t: Vector, gammas: Vector, weights: Matrix) -> None:
     """Raise unless each row of ``weights`` meets the lasso's KKT conditions at its γ."""
-    correlations = (t - weights @ Phi.T) @ Phi
-    excess = kkt_excess(correlations, weights, gammas[:, None], column_norms(Phi), float(t @ t) ** 0.5)
+    norms, size = column_norms(Phi), float(t @ t) ** 0.5
+    used = weights.any(axis=0)
+    correlations = (t - weights[:, used] @ Phi[:, used].T) @ Phi
+    # A column that is never used, and whose correlation stays within its bounds, needs no closer look.
+    used |= ~(np.abs(correlations) - ROUNDING * size * norms <= gammas[:, None]).all(axis=0)
+    excess = kkt_excess(correlations[:, used], weights[:, used], gammas[:, None], norms[used], size)
     if not (excess <= 0).all():
         raise ConvergenceError("the lasso's path does not meet the KKT conditions")

@@ -19,7 +19,7 @@ from .._numerics import factor
 
 
 def least_absolute(Phi: ArrayLike, t: ArrayLike, lam: ArrayLike = 0) -> Vector:
-    """Minimise ‖t − Φw‖₁ + ½Σλⱼwⱼ²: a linear program at λ = 0, and otherwise a quadratic one (Laplace MAP).
+    """Minimise ‖t − Φw‖₁ + ½Σλⱼwⱼ², which at λ = 0 is a linear program.
 
     The error is a sum, not a mean. Where minimisers tie, the answer is one of them.
 

@@ -11,7 +11,7 @@ from scipy.linalg.blas import dnrm2 as norm
 from .. import _inputs
 from .._engines.refinement import refine
 from .._inputs import Matrix, Vector
-from .._numerics import ConvergenceError, gram_factor, normal_system, pivoted_qr
+from .._numerics import ConvergenceError, gram_factor, normal_problem, normal_system, pivoted_qr
 
 GRADIENT_TOLERANCE = 1e-9  # relative to the gradient's terms; rounding leaves about 1e-15, far below this
 GRAM_CONDITION = 30  # inverting ΦᵀΦ loses the square of the condition number, so this keeps 13 digits
@@ -25,8 +25,7 @@ def least_squares(Phi: ArrayLike, t: ArrayLike) -> Vector:
     >>> ll.least_squares([[1, 0], [1, 1], [1, 2]], [1, 3, 5]).round(6)
     array([1., 2.])
     """
-    Phi, t = _inputs.problem(Phi, t)
-    return normal_equations(Phi, t)
+    return normal_equations(*normal_problem(Phi, t))
 
 
 def normal_equations(Phi: Matrix, t: Vector, lam: Vector | None = None) -> Vector:
@@ -47,8 +46,9 @@ def weighted_least_squares(Phi: ArrayLike, t: ArrayLike, weights: ArrayLike) -> 
     """
     _inputs.check_row_order({"Phi": Phi, "t": t, "weights": weights})
     Phi, t = _inputs.problem(Phi, t)
-    _, weights = _inputs.problem(t, _inputs.non_negative(weights, "weights"), ("t", "weights"))
-    root = np.sqrt(weights)
+    root = np.sqrt(_inputs.non_negative(weights, "weights"))
+    if len(root) != len(t):
+        raise ValueError(f"t has {len(t)} rows but weights has {len(root)}")
     return normal_equations(Phi * root[:, None], t * root)
 
 
@@ -74,7 +74,7 @@ def check_gradient(R: Matrix, w: Vector, Phi_t: Vector, t: Vector) -> None:
     """Refuse w unless the gradient RᵀRw − Φᵀt is zero, up to rounding."""
     if R.size == 0:  # Φ is zero, so every w is a minimiser
         return
-    gradient = (R @ w) @ R - Phi_t
+    gradient = R.dot(w).dot(R) - Phi_t
     size = norm(R.ravel("K"))
     if not norm(gradient) <= GRADIENT_TOLERANCE * size * (size * norm(w) + norm(t)):
         raise ConvergenceError("the gradient of the squared error does not vanish")

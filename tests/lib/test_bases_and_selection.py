@@ -71,6 +71,6 @@ def test_plots_draw_what_they_are_given():
 
 @pytest.mark.parametrize(("shift", "width"), [(0, 3), (0, 0.5), (1e6, 3)])
 def test_gaussians_of_many_features_keep_their_digits(shift, width):
-    X = np.random.default_rng(0).normal(size=(30, 12)) + shift
+    X = np.random.default_rng(0).normal(size=(3000, 12)) + shift
     expected = np.exp(-((X[:, None] - X[:5]) ** 2).sum(axis=2) / (2 * width**2))
     assert ll.gaussian_basis(X, X[:5], width) == pytest.approx(expected, rel=1e-13, abs=0)

@@ -134,6 +134,14 @@ def test_rows_targets_or_weights_in_another_order_are_refused(kind):
                 method(*arguments)
 
 
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_many_rows_in_either_memory_order_agree_with_the_peer(order):
+    rows, targets = np.array(np.tile(X + [0, 1e4, 0], (200, 1)), order=order), np.tile(y, 200)
+    assert_allclose(
+        estimators.Ridge().fit(rows, targets).predict(X), linear_model.Ridge().fit(rows, targets).predict(X)
+    )
+
+
 def test_a_search_over_a_pipeline():
     search = GridSearchCV(make_pipeline(StandardScaler(), estimators.StudentT()), {"studentt__lam": [0.01, 1e4]})
     assert search.fit(X, y).best_params_ == {"studentt__lam": 0.01}

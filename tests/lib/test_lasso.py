@@ -101,3 +101,17 @@ def test_a_wide_lasso_closes_the_duality_gap(kind, share):
     r = t - Phi @ w
     feasible = r * min(1, gamma / np.abs(r @ Phi).max())
     assert objective(Phi, t, w, gamma) == pytest.approx(t @ feasible - feasible @ feasible / 2, rel=1e-6)
+
+
+@pytest.mark.parametrize("share", [0.3, 1e-3])
+@pytest.mark.parametrize("repeated", [False, True])
+def test_a_tall_lasso_with_many_columns_meets_its_conditions(share, repeated):
+    rng = np.random.default_rng(0)
+    Phi = ll.with_bias(rng.normal(size=(400, 160)))
+    Phi[:, 2] = Phi[:, 1 if repeated else 2]
+    t = Phi[:, :8] @ rng.normal(size=8) + rng.normal(size=400)
+    gamma = share * np.abs(t @ Phi).max() * (np.arange(161) > 0)
+    w = ll.lasso(Phi, t, gamma)
+    correlation = (t - Phi @ w) @ Phi
+    assert (np.abs(correlation) <= gamma + 1e-7).all()
+    assert correlation[w != 0] == pytest.approx((gamma * np.sign(w))[w != 0], abs=1e-7)

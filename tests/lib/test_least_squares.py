@@ -65,3 +65,15 @@ def test_the_pseudo_inverse_meets_the_penrose_conditions(A):
 def test_the_pseudo_inverse_keeps_every_direction_of_a_polynomial_basis():
     Phi, t = polynomial(np.random.default_rng(1))
     assert Phi @ (ll.pseudo_inverse(Phi) @ t) == pytest.approx(Phi @ ll.least_squares(Phi, t), abs=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_wide_ridge_has_the_weights_of_the_same_problem_made_tall_by_rows_of_zeros(seed):
+    rng = np.random.default_rng(seed)
+    N, M = rng.integers(2, 20), rng.integers(25, 60)
+    Phi, t = rng.normal(size=(N, M)) * 10.0 ** rng.integers(-2, 3), rng.normal(size=N)
+    Phi[:, 1] = Phi[:, rng.integers(2)]  # free columns may repeat,
+    Phi[0] = Phi[rng.integers(2)]  # and so may rows
+    lam = 10 ** rng.uniform(-2, 3) * rng.uniform(1, 1 + 9 * (seed % 2), M) * (np.arange(M) >= seed % 3)
+    tall = ll.ridge(np.vstack([Phi, np.zeros((M, M))]), np.r_[t, np.zeros(M)], lam)
+    assert ll.ridge(Phi, t, lam) == pytest.approx(tall, abs=1e-8 * np.abs(tall).max())

@@ -59,6 +59,23 @@ def test_a_tall_lasso_on_full_sets_of_dummies_meets_its_conditions(blur):
         assert_allclose(correlation[w != 0], gamma * np.sign(w[w != 0]), rtol=1e-7)
 
 
+@pytest.mark.parametrize("rows", [60, 3000, 25_000])
+@pytest.mark.parametrize("unit", [1, 1e-8, 1e8, 1e-170])
+def test_full_sets_of_dummies_share_their_weights_whatever_the_units_of_another_column(rows, unit):
+    rng = np.random.default_rng(rows)
+    Phi, t = ll.with_bias(np.c_[dummies(rng, rows, [3, 5]), rng.normal(size=rows)]), rng.normal(1, 1, rows)
+    units = np.r_[np.ones(9), unit]
+    assert_allclose(ll.least_squares(Phi * units, t) * units, np.linalg.lstsq(Phi, t, rcond=1e-10)[0], atol=1e-12)
+
+
+@pytest.mark.parametrize("rows", [60, 25_000])
+def test_dummies_that_only_nearly_add_up_keep_their_own_weights(rows):
+    rng = np.random.default_rng(0)
+    Phi = ll.with_bias(dummies(rng, rows, [3]))
+    Phi[:, 1] += 1e-10 * rng.normal(size=rows)
+    assert_allclose(ll.least_squares(Phi, Phi @ [1, 2, 3, 9]), [1, 2, 3, 9], atol=1e-4)
+
+
 def test_a_column_that_is_constant_but_for_rounding_is_not_scaled():
     shares = np.random.default_rng(0).dirichlet([1, 1, 1], 200).sum(axis=1)
     assert np.ptp(shares) > 0 and ll.standardizer(shares)([0.9]) == pytest.approx(-0.1)
