@@ -50,7 +50,7 @@ def imitate(monkeypatch):
 
 
 def started(kind, course):
-    return contextlib.closing(kind(Limits(), [], policy.ALWAYS_HIDDEN, course.root))
+    return contextlib.closing(kind(Limits(), course.root).load([], policy.ALWAYS_HIDDEN))
 
 
 def said(session, source):
@@ -96,7 +96,7 @@ def test_a_rule_that_has_no_effect_is_noticed(course, monkeypatch, lost, problem
     (course.root / "data.csv").write_text("1")
     readable = policy.readable
     monkeypatch.setattr(policy, "readable", lambda *args: [path for path in readable(*args) if lost not in path])
-    launcher = launch.ConfinedLauncher(Limits(readable=["data.csv"]), [], policy.ALWAYS_HIDDEN, course.root)
+    launcher = launch.ConfinedLauncher(Limits(readable=["data.csv"]), course.root).load([], policy.ALWAYS_HIDDEN)
     with contextlib.closing(launcher), pytest.raises(CourseError, match=f"{problem}.*/mnt/c"):
         verify_confinement(launcher, course)
 

@@ -28,7 +28,7 @@ PLOT = "import matplotlib.pyplot as plt\nfigure = plt.figure(figsize=(6, {}))\np
 def launcher(tmp_path_factory):
     """It preloads nothing, as for a master that draws nothing."""
     limits = launch.Limits(cell_seconds=3, memory_mb=500, disk_mb=1)
-    with contextlib.closing(launch.ConfinedLauncher(limits, [], [], tmp_path_factory.mktemp("course"))) as started:
+    with contextlib.closing(launch.ConfinedLauncher(limits, tmp_path_factory.mktemp("course")).load([], [])) as started:
         yield started
 
 
@@ -216,7 +216,7 @@ def test_a_file_can_be_moved_under_the_first_landlock(tmp_path, monkeypatch):
     monkeypatch.setattr(launch.landlock, "version", lambda: 1)
     source = "import os, shutil\nos.mkdir('to')\nopen('a', 'w').close()\nshutil.move('a', 'to')\nos.listdir('to')"
     with (
-        contextlib.closing(launch.ConfinedLauncher(launch.Limits(), [], [], tmp_path)) as old,
+        contextlib.closing(launch.ConfinedLauncher(launch.Limits(), tmp_path).load([], [])) as old,
         old.session({}) as session,
     ):
         assert run(session, source) == [{"output_type": "execute_result", "data": {"text/plain": "['a']"}}]
@@ -244,3 +244,9 @@ def test_a_kernel_whose_worker_wants_a_processor_is_not_asleep(launcher, source)
         assert any(looks_asleep() for _ in range(500))
         run(session, source)
         assert not any(looks_asleep() for _ in range(5))
+
+
+def test_a_launcher_that_is_closed_before_it_is_loaded_says_nothing_and_leaves_nothing(tmp_path, capfd):
+    unused = launch.ConfinedLauncher(launch.Limits(), tmp_path)
+    unused.close()
+    assert not Path(unused.base).exists() and capfd.readouterr().err == ""

@@ -254,7 +254,7 @@ def test_setup_on_an_image_with_another_python(bundled, tmp_path):
 def test_without_landlock_the_code_still_cannot_read_the_key():
     with tempfile.TemporaryDirectory() as source:  # made with mode 700, as setup.sh leaves source/
         (seed := Path(source, "private_seed.txt")).write_text("secret")
-        launcher = UnprivilegedLauncher(Limits(), [], [], Path(source))
+        launcher = UnprivilegedLauncher(Limits(), Path(source)).load([], [])
         code = f"open('mine', 'w').close(); print('wrote')\nopen({str(seed)!r}).read()"
         with launcher.session({}) as session:
             said = str(list(session.ask(cell={"source": code, "name": "cell 1", "whole": False, "skip": []})))

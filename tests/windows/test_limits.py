@@ -25,7 +25,7 @@ def always_running(monkeypatch):
 @pytest.fixture
 def launcher(tmp_path):
     limits = launch.Limits(cell_seconds=2)
-    with contextlib.closing(launch.Launcher(limits, [], [], tmp_path)) as started:
+    with contextlib.closing(launch.Launcher(limits, tmp_path).load([], [])) as started:
         yield started
 
 
@@ -43,7 +43,7 @@ def test_the_metered_process_runs_the_cells_in_our_environment(launcher):
 def test_loading_the_libraries_is_not_charged_to_the_first_cell(tmp_path, monkeypatch):
     (tmp_path / "slow_to_load.py").write_text("import time\ntime.sleep(3)")
     monkeypatch.syspath_prepend(tmp_path)
-    slow = launch.Launcher(launch.Limits(cell_seconds=1.5), ["slow_to_load"], [], tmp_path)
+    slow = launch.Launcher(launch.Limits(cell_seconds=1.5), tmp_path).load(["slow_to_load"], [])
     with contextlib.closing(slow), slow.session({}) as session:
         assert run(session, "import sys\nprint('slow_to_load' in sys.modules)") == "True\n"
 
@@ -67,7 +67,7 @@ def test_a_runaway_is_stopped_and_leaves_nothing_behind(launcher, source, reason
 
 def test_a_hoard_is_stopped(tmp_path):
     """The time limit is the usual one, since some machines take seconds to touch so many pages."""
-    patient = launch.Launcher(launch.Limits(memory_mb=100), [], [], tmp_path)
+    patient = launch.Launcher(launch.Limits(memory_mb=100), tmp_path).load([], [])
     with contextlib.closing(patient), patient.session({}) as session, pytest.raises(Stopped) as stop:
         run(session, "import time\nkept = b'x' * 450_000_000\ntime.sleep(60)")
     assert stop.value.reason is Reason.MEMORY
@@ -77,7 +77,7 @@ def test_a_subprocess_ends_with_its_kernel(tmp_path):
     source = (
         "import subprocess, sys\nprint(subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid)"
     )
-    patient = launch.Launcher(launch.Limits(), [], [], tmp_path)
+    patient = launch.Launcher(launch.Limits(), tmp_path).load([], [])
     with contextlib.closing(patient), patient.session({}) as session:
         worker = psutil.Process(int(run(session, source)))
     with contextlib.suppress(psutil.TimeoutExpired):  # a container may never reap it

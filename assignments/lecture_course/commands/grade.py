@@ -8,6 +8,7 @@ import click
 from .. import CourseError, one_of, some
 from ..grading.batch import grading
 from ..grading.grade_master import MasterFails
+from ..grading.workers import cores, launchers
 from ..marks.accounting import open_doubts
 from ..marks.load import Classwork
 from ..marks.records import Records
@@ -15,6 +16,7 @@ from ..marks.standings import is_current
 from ..pages import wording
 from ..pages.report import report_path
 from ..pages.wording.causes import CAUSES
+from ..sandbox.host.launch import Launcher
 from ..store.course import Course
 from ._classwork import prepare_classwork, publish, update_hand_marks
 from ._course import in_course
@@ -34,7 +36,8 @@ def grade(course: Course, assignment: str, student: str | None, trusted: bool) -
     classwork = prepare_classwork(course, assignment)
     queue = _queue(classwork, student)
     if queue:
-        run_queue(classwork, queue, trusted)
+        with launchers(course, min(cores(), len(queue)), trusted) as started:
+            run_queue(classwork, queue, started)
         classwork = update_hand_marks(classwork)
     publish(classwork)
     _summarise(classwork, len(queue))
@@ -60,11 +63,11 @@ def _needs_grading(records: Records, author: str) -> bool:
     )
 
 
-def run_queue(classwork: Classwork, queue: list[str], trusted: bool) -> None:
+def run_queue(classwork: Classwork, queue: list[str], started: list[Launcher]) -> None:
     """Grade the submissions that are queued."""
     stamps = {author: classwork.records.stamps[author] for author in queue}
     try:
-        with grading(classwork.course, classwork.master, stamps, trusted) as batch:
+        with grading(classwork.course, classwork.master, stamps, started) as batch:
             if batch.master_fails:
                 print(f"Warning: the master itself loses marks in {', '.join(batch.master_fails)}.")
             quiet = not sys.stderr.isatty()

@@ -18,7 +18,7 @@ from ..assignment.source import code_only, prepare_master, question_files, sourc
 from ..grading.grade_master import MasterFails, grade_master
 from ..grading.pipeline import Grader
 from ..grading.result import Fingerprints, conditions
-from ..grading.workers import hidden_from
+from ..grading.workers import load_for
 from ..pages import wording
 from ..sandbox.host.launch import Launcher
 from ..store import files
@@ -85,7 +85,8 @@ def _grade_master(course: Course, master: Master, limits: Limits) -> list[CellKe
     A fault in the questions, or too low a limit, then shows here and not on Gradescope.
     """
     grader = Grader.of(course.root, master)
-    with closing(Launcher(limits, master.imports, hidden_from(master), course.root)) as launcher:
+    with closing(Launcher(limits, course.root)) as launcher:
+        load_for(launcher, master)
         try:
             return grade_master(
                 course, grader, launcher, Fingerprints("", master.fingerprint, conditions(limits))

@@ -10,6 +10,7 @@ from ..assignment.derived import update_derived
 from ..assignment.source import prepare_master
 from ..grading.facts import Where
 from ..grading.grade_master import last_master_run
+from ..grading.workers import launchers
 from ..intake.attempts.contents import Contents
 from ..intake.attempts.index import Index
 from ..intake.students.roster import Roster
@@ -69,10 +70,11 @@ def try_(course: Course, assignment: str, notebook: Path | None, trusted: bool) 
 
 
 def _graded(scratch: Course, assignment: str, trusted: bool) -> Classwork:
-    master, roster = prepare_master(scratch, assignment), Roster().including([STUDENT])
-    stamps, handed_in = load_stamps(scratch, master), [HandedIn(STUDENT, "", Contents())]
-    classwork = load_classwork(scratch, master, roster, Index(), Decisions(), stamps, handed_in, {})
-    run_queue(classwork, [STUDENT], trusted)
+    with launchers(scratch, 1, trusted) as started:
+        master, roster = prepare_master(scratch, assignment), Roster().including([STUDENT])
+        stamps, handed_in = load_stamps(scratch, master), [HandedIn(STUDENT, "", Contents())]
+        classwork = load_classwork(scratch, master, roster, Index(), Decisions(), stamps, handed_in, {})
+        run_queue(classwork, [STUDENT], started)
     return load_marks(classwork)
 
 

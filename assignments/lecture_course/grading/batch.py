@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from .. import CourseError
 from ..assignment.master import Master
-from ..sandbox.host.launch import Launcher
+from ..sandbox.host.launch import ConfinedLauncher, Launcher
 from ..sandbox.host.self_test import verify_confinement
 from ..store.course import Course
 from .facts import Cause, Failure, NeedsAttention
@@ -16,7 +16,7 @@ from .grade_master import grade_master
 from .pipeline import Grader
 from .record import record_failure
 from .result import Fingerprints, conditions
-from .workers import cores, launchers
+from .workers import load_for
 
 
 @dataclass
@@ -28,34 +28,35 @@ class Batch:
 
 
 @contextmanager
-def grading(course: Course, master: Master, stamps: dict[str, Fingerprints], trusted: bool) -> Iterator[Batch]:
+def grading(
+    course: Course, master: Master, stamps: dict[str, Fingerprints], started: list[Launcher]
+) -> Iterator[Batch]:
     """Start to grade these students' submissions. Leaving the block stops whatever is still running."""
-    with launchers(course, master, min(cores(), len(stamps)), trusted) as started:
-        grader = Grader.of(course.root, master)
-        if not trusted:
-            verify_confinement(started[0], course)
-        run = grade_master(
-            course, grader, started[0], Fingerprints("", master.fingerprint, conditions(started[0].limits))
-        )
-        grader.openings, grader.unsound = run.openings, run.failed
-        idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
-        for launcher in started:
+    for launcher in started:
+        load_for(launcher, master)
+    grader = Grader.of(course.root, master)
+    if isinstance(started[0], ConfinedLauncher):
+        verify_confinement(started[0], course)
+    run = grade_master(course, grader, started[0], Fingerprints("", master.fingerprint, conditions(started[0].limits)))
+    grader.openings, grader.unsound = run.openings, run.failed
+    idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
+    for launcher in started:
+        idle.put(launcher)
+
+    def grade_on_idle_launcher(student: str) -> None:
+        launcher = idle.get()
+        try:
+            _grade_one(course, grader, launcher, student, stamps[student])
+        finally:
             idle.put(launcher)
 
-        def grade_on_idle_launcher(student: str) -> None:
-            launcher = idle.get()
-            try:
-                _grade_one(course, grader, launcher, student, stamps[student])
-            finally:
-                idle.put(launcher)
-
-        with ThreadPoolExecutor(len(started)) as pool:
-            try:
-                yield Batch([test for _, test in run.failed], pool.map(grade_on_idle_launcher, stamps))
-            finally:
-                pool.shutdown(wait=False, cancel_futures=True)
-                for launcher in started:
-                    launcher.cancelled.set()
+    with ThreadPoolExecutor(len(started)) as pool:
+        try:
+            yield Batch([test for _, test in run.failed], pool.map(grade_on_idle_launcher, stamps))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for launcher in started:
+                launcher.cancelled.set()
 
 
 def _grade_one(course: Course, grader: Grader, launcher: Launcher, student: str, stamp: Fingerprints) -> None:

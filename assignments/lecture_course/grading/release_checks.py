@@ -7,12 +7,12 @@ import sys
 import tempfile
 import threading
 import zipfile
+from collections import defaultdict
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from lecture_checks import questions
-from lecture_checks.notebook.cells import Cell
 
 from ..assignment.handout import draft_handout, write_handout
 from ..assignment.leaks import leaking_line
@@ -24,7 +24,7 @@ from ..store.course import Course
 from .facts import Cause, Failure, Flaw, NeedsAttention, Where
 from .master_flaws import is_meant_to_raise, lenient_checks, lost_marks
 from .pipeline import Grader
-from .workers import cores, launchers
+from .workers import cores, hidden_from, launchers, load_for
 
 RUN_CELLS = Path(questions.__file__).with_name("run_cells.py")
 
@@ -63,9 +63,12 @@ def prove(course: Course, assignments: list[str]) -> list[Proved]:
                 at_home.append(pool.submit(_flaws_at_home, course, handout, draft.master))
                 proved.append(Proved(draft, visible))
                 graders.append(Grader.with_checks(draft.master, graded, visible))
-            in_grader = [pool.submit(_flaws_in_grader, course, grader, cancelled) for grader in graders]
-            for assignment, first, second in zip(assignments, in_grader, at_home):
-                if flaws := first.result() or second.result():
+            in_grader: dict[str, Future[dict[str, list[Flaw]]]] = {}
+            for share in _shares(graders):
+                run = pool.submit(_flaws_in_grader, course, share, cancelled)
+                in_grader |= {grader.master.name: run for grader in share}
+            for assignment, run_at_home in zip(assignments, at_home):
+                if flaws := in_grader[assignment].result()[assignment] or run_at_home.result():
                     raise Flawed(assignment, flaws)
         finally:
             cancelled.set()
@@ -73,12 +76,27 @@ def prove(course: Course, assignments: list[str]) -> list[Proved]:
     return proved
 
 
-def _flaws_in_grader(course: Course, grader: Grader, cancelled: threading.Event) -> list[Flaw]:
-    """Return the flaws found by grading the master, or else the blank hand-out."""
-    solved = solved_cells(course, grader.master)
-    with launchers(course, grader.master, 1, trusted=not is_sure_to_confine()) as (launcher,):
+def _shares(graders: list[Grader]) -> list[list[Grader]]:
+    """Deal the graders out to as few launchers as keep the cores busy, since each takes long to start.
+
+    Masters can share one if they hide the same modules, and supply the same ones of their own.
+    """
+    alike = defaultdict(list)
+    for grader in graders:
+        own_modules = [name for name in grader.master.files if name.endswith(".py")]
+        alike[tuple(hidden_from(grader.master)), tuple(own_modules)].append(grader)
+    return [group[first :: cores()] for group in alike.values() for first in range(min(cores(), len(group)))]
+
+
+def _flaws_in_grader(course: Course, graders: list[Grader], cancelled: threading.Event) -> dict[str, list[Flaw]]:
+    """Return by assignment the flaws found by grading its master, or else its blank hand-out."""
+    with launchers(course, 1, trusted=not is_sure_to_confine()) as (launcher,):
+        load_for(launcher, *(grader.master for grader in graders))
         launcher.cancelled = cancelled
-        return _flaws_of_master(course.root, grader, launcher, solved) or _flaws_of_blank(grader, launcher)
+        return {
+            grader.master.name: _flaws_of_master(course, grader, launcher) or _flaws_of_blank(grader, launcher)
+            for grader in graders
+        }
 
 
 def _leaks(master: Master) -> list[Flaw]:
@@ -87,13 +105,13 @@ def _leaks(master: Master) -> list[Flaw]:
     return [Flaw(Where.LEAK, label, detail=line) for label, line in lines if line]
 
 
-def _flaws_of_master(root: Path, grader: Grader, launcher: Launcher, solved: dict[str, list[Cell]]) -> list[Flaw]:
+def _flaws_of_master(course: Course, grader: Grader, launcher: Launcher) -> list[Flaw]:
     """Return the flaws that one run of the master shows."""
     try:
-        graded = grader.grade_cells(solved, launcher)
+        graded = grader.grade_cells(solved_cells(course, grader.master), launcher)
     except NeedsAttention as problem:
         return [Flaw(Where.MASTER, failure=failure) for failure in problem.failures]
-    return lost_marks(graded) + lenient_checks(root, graded)
+    return lost_marks(graded) + lenient_checks(course.root, graded)
 
 
 def _flaws_of_blank(grader: Grader, launcher: Launcher) -> list[Flaw]:

@@ -35,16 +35,21 @@ def hidden_from(master: Master) -> list[str]:
     return hidden
 
 
+def load_for(launcher: launch.Launcher, *masters: Master) -> None:
+    """Give a launcher the modules that these masters import or allow. The masters must all hide the same ones."""
+    preload = [name for master in masters for name in (*master.imports, *master.allowed)]
+    launcher.load(preload, hidden_from(masters[0]))
+
+
 @contextlib.contextmanager
-def launchers(course: Course, master: Master, count: int, trusted: bool) -> Iterator[list[launch.Launcher]]:
+def launchers(course: Course, count: int, trusted: bool) -> Iterator[list[launch.Launcher]]:
     """Start ``count`` launchers, which confine their kernels unless ``trusted``, and closes them afterwards."""
     if not trusted and launch.obstacle():
         raise CourseError(f"students' code cannot be confined here: {launch.obstacle()}. {launch.WAYS_FORWARD}")
     kind = launch.Launcher if trusted else launch.ConfinedLauncher
-    preload = [*master.imports, *master.allowed]  # once, and not in each kernel
     with contextlib.ExitStack() as stack:
         started = []
         for _ in range(count):
-            started.append(kind(course.settings.limits, preload, hidden_from(master), course.root))
+            started.append(kind(course.settings.limits, course.root))
             stack.callback(started[-1].close)
         yield started

@@ -19,7 +19,7 @@ from ..grading.display.markup import markdown_to_html
 from ..grading.facts import Flaw, NeedsAttention, Where
 from ..grading.master_flaws import is_meant_to_raise
 from ..grading.pipeline import Grader
-from ..grading.workers import launchers
+from ..grading.workers import launchers, load_for
 from ..sandbox.host.launch import is_sure_to_confine
 from ..store import files
 from ..store.course import Course
@@ -71,7 +71,8 @@ def _worked(course: Course, master: Master) -> Master:
 def _run(course: Course, master: Master) -> list[Template]:
     """Return the notebooks with their outputs. Raise CourseError if a cell fails that is not meant to."""
     refusal = f"the solutions of {master.name} were not written"
-    with launchers(course, master, 1, trusted=not is_sure_to_confine()) as (launcher,):
+    with launchers(course, 1, trusted=not is_sure_to_confine()) as (launcher,):
+        load_for(launcher, master)
         try:
             graded = Grader(master, {}).grade_cells({t.name: t.cells for t in master.templates}, launcher)
         except NeedsAttention as problem:

@@ -13,7 +13,7 @@ from ...grading.facts import Kind, NeedsAttention
 from ...grading.graded import Graded
 from ...grading.pipeline import Grader
 from ...grading.submission.find import Submission, find
-from ...grading.workers import hidden_from
+from ...grading.workers import load_for
 from ...pages import wording
 from ...sandbox.host import launch
 from ...store import files
@@ -65,7 +65,8 @@ def _grade(submission: Submission, description: Description, source: Path) -> Gr
     master = description.master
     # Each submission has its own container, so where the kernel cannot confine, it is enough to keep it from the key.
     kind = launch.UnprivilegedLauncher if launch.obstacle() else launch.ConfinedLauncher
-    with closing(kind(description.limits, master.imports, hidden_from(master), source)) as launcher:
+    with closing(kind(description.limits, source)) as launcher:
+        load_for(launcher, master)
         grader = Grader.of(source, master)
         grader.unsound = description.unsound
         return grader.grade(submission, launcher)

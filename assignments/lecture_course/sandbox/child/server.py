@@ -27,11 +27,14 @@ OWN_LIBRARIES = "/proc/self/maps"  # of the kernel alone. scikit-learn's KMeans 
 OFTEN_IMPORTED = ["numpy.polynomial", "scipy.linalg"]
 
 
-def main(control_fd: int) -> None:
+def main(control_fd: int, base: str) -> None:
     """Read the policy, loads the libraries, and then forks a kernel each time that the grader asks."""
     control = socket.socket(fileno=control_fd)
-    policy = json.loads(sys.stdin.readline())
     try:
+        line = sys.stdin.readline()
+        if not line:  # the grader stopped before it had anything to run
+            return
+        policy = json.loads(line)
         libc.call("prctl", libc.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         with contextlib.suppress(OSError):  # a kernel would meet the same error, and can report it
             seccomp.program(None)  # compiled once, for every fork
@@ -46,7 +49,7 @@ def main(control_fd: int) -> None:
     except ConnectionError:
         pass
     finally:  # the grader has finished, or has been killed
-        scratch.remove(policy["base"])
+        scratch.remove(base)
     os._exit(0)
 
 

@@ -13,7 +13,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import psutil
 
@@ -63,12 +63,16 @@ def _kill_with_descendants(pid: int) -> None:
 
 
 class Launcher:
-    """This launcher runs one kernel at a time, unconfined."""
+    """This launcher runs one kernel at a time, unconfined. It can start none until ``load`` has been called."""
 
-    def __init__(self, limits: Limits, preload: list[str], hidden: list[str], course: Path) -> None:
-        self.limits, self.cancelled = limits, threading.Event()
+    def __init__(self, limits: Limits, course: Path) -> None:
+        self.limits, self.course, self.cancelled = limits, course, threading.Event()
         self.base = tempfile.mkdtemp(prefix="lecture-")
-        self.policy: dict[str, Any] = {"preload": preload, "hidden": hidden, "output": int(limits.output_mb * MB)}
+
+    def load(self, preload: list[str], hidden: list[str]) -> Self:
+        """Set the modules that every kernel has imported, and those that it cannot use. Return the launcher."""
+        self.policy: dict[str, Any] = {"preload": preload, "hidden": hidden, "output": int(self.limits.output_mb * MB)}
+        return self
 
     @contextmanager
     def session(self, files: dict[str, Path]) -> Iterator[Session]:
@@ -137,12 +141,17 @@ class Launcher:
 class ConfinedLauncher(Launcher):
     """This launcher confines its kernels with Landlock or, where there is none, as an unprivileged user."""
 
-    def __init__(self, limits: Limits, preload: list[str], hidden: list[str], course: Path) -> None:
-        super().__init__(limits, preload, hidden, course)
+    def __init__(self, limits: Limits, course: Path) -> None:
+        """Start the server, which imports its libraries while the grader reads the master."""
+        super().__init__(limits, course)
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:  # in its own session, it outlives a killed grader long enough to clean up
-            code = f"from lecture_course.sandbox.child import server; server.main({theirs.fileno()})"
+            code = f"from lecture_course.sandbox.child import server; server.main({theirs.fileno()}, {self.base!a})"
             self.server = self._python(code, pass_fds=[theirs.fileno()], start_new_session=True)
+
+    def load(self, preload: list[str], hidden: list[str]) -> Self:
+        super().load(preload, hidden)
+        limits, course = self.limits, self.course
         self.policy |= {
             "abi": self._landlock_version(),
             "seccomp": seccomp.available(),
@@ -162,6 +171,7 @@ class ConfinedLauncher(Launcher):
         assert self.server.stdin
         with self.server.stdin as stdin:
             stdin.write(json.dumps(self.policy).encode())
+        return self
 
     def _landlock_version(self) -> int:
         return landlock.usable_version()
@@ -194,6 +204,8 @@ class ConfinedLauncher(Launcher):
 
     def close(self) -> None:
         self.control.close()
+        assert self.server.stdin
+        self.server.stdin.close()  # it may still be waiting for its policy
         self.server.wait()
 
 
