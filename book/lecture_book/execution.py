@@ -42,6 +42,7 @@ def run_chapters(app: Sphinx, env: Any, pages: list[str]) -> None:
     with progress_message("running the chapters"), ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
         for chapter, succeeded in zip(chapters, pool.map(_run, chapters)):
             if succeeded:
+                join_printed(chapter.notebook)
                 bundle = CacheBundleIn(chapter.notebook, str(chapter.path))
                 cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
 
@@ -67,6 +68,16 @@ def _run(chapter: NotebookClientBase) -> bool:
     with suppress(Exception):
         chapter.start_client()  # `with chapter` would also take the quoted numbers out of the outputs
     return bool(chapter.exec_metadata and chapter.exec_metadata["succeeded"])
+
+
+def join_printed(notebook: NotebookNode) -> None:
+    """Join the pieces of each cell's printed text. A busy kernel cuts it anywhere, and MyST-NB ends a line there."""
+    for cell in notebook.cells:
+        outputs = cell.get("outputs", [])
+        for index in reversed(range(1, len(outputs))):
+            earlier, later = outputs[index - 1], outputs[index]
+            if earlier.output_type == later.output_type == "stream" and earlier.name == later.name:
+                earlier.text += outputs.pop(index).text
 
 
 def with_outputs(env: Any, notebook: NotebookNode) -> NotebookNode:

@@ -4,7 +4,9 @@ import os
 import shutil
 
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from lecture_book.execution import join_printed
 from lecture_course import CourseError
 from lecture_course.commands.book import build
 from lecture_course.store.bundled import ROOT
@@ -56,3 +58,12 @@ def test_a_chapter_runs_once_unless_its_own_settings_forbid_it(failed):
 def test_a_failure_names_its_page_its_cell_and_its_error(failed):
     _, message = failed
     assert "wrong.md" in message and "rows / 0" in message and "ZeroDivisionError" in message
+
+
+def test_a_line_that_was_printed_in_pieces_stays_one_line():
+    first, second, third, last = (new_output("stream", text=text) for text in ["minima", " at", " 0\n", "done"])
+    figure, warning = new_output("display_data"), new_output("stream", name="stderr", text="careful")
+    cell = new_code_cell(outputs=[first, second, third, figure, last, warning])
+    notebook = new_notebook(cells=[new_markdown_cell(), cell])
+    join_printed(notebook)
+    assert [output.get("text") for output in notebook.cells[1].outputs] == ["minima at 0\n", None, "done", "careful"]
