@@ -1,6 +1,5 @@
 """Grade many submissions, on every core."""
 
-import queue
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -16,7 +15,7 @@ from .grade_master import grade_master
 from .pipeline import Grader
 from .record import record_failure
 from .result import Fingerprints, conditions
-from .workers import load_for
+from .workers import LauncherPool, load_for
 
 
 @dataclass
@@ -39,31 +38,23 @@ def grading(
         verify_confinement(started[0], course)
     run = grade_master(course, grader, started[0], Fingerprints("", master.fingerprint, conditions(started[0].limits)))
     grader.openings, grader.unsound = run.openings, run.failed
-    idle: queue.SimpleQueue[Launcher] = queue.SimpleQueue()
-    for launcher in started:
-        idle.put(launcher)
-
-    def grade_on_idle_launcher(student: str) -> None:
-        launcher = idle.get()
+    pool = LauncherPool(started)
+    # The spare thread has the next submission ready, so that no launcher waits while a result is written to disk.
+    with ThreadPoolExecutor(len(started) + 1) as threads:
         try:
-            _grade_one(course, grader, launcher, student, stamps[student])
+            finished = threads.map(lambda student: _grade_one(course, grader, pool, student, stamps[student]), stamps)
+            yield Batch([test for _, test in run.failed], finished)
         finally:
-            idle.put(launcher)
-
-    with ThreadPoolExecutor(len(started)) as pool:
-        try:
-            yield Batch([test for _, test in run.failed], pool.map(grade_on_idle_launcher, stamps))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+            threads.shutdown(wait=False, cancel_futures=True)
             for launcher in started:
                 launcher.cancelled.set()
 
 
-def _grade_one(course: Course, grader: Grader, launcher: Launcher, student: str, stamp: Fingerprints) -> None:
-    """Grade one submission, and records its result or why it has none."""
+def _grade_one(course: Course, grader: Grader, pool: LauncherPool, student: str, stamp: Fingerprints) -> None:
+    """Grade one submission, and record its result or why it has none."""
     assignment = grader.master.name
     try:
-        grader.grade_and_record(course, student, stamp, launcher)
+        grader.grade_and_record(course, student, stamp, pool)
     except NeedsAttention as problem:
         record_failure(course, assignment, student, stamp, problem.failures)
     except CourseError:

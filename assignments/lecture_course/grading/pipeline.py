@@ -24,6 +24,7 @@ from .scoring.saved_run import show_saved_outputs
 from .scoring.score import score
 from .submission.find import Submission, find
 from .submission.rebuild import rebuild
+from .workers import LauncherPool
 
 
 @dataclass
@@ -50,10 +51,11 @@ class Grader:
                 checks[check] = AnswerKey(graded[module][name], visible[module][name], master.solutions.get(name, ""))
         return cls(master, checks)
 
-    def grade_and_record(self, course: Course, student: str, stamp: Fingerprints, launcher: Launcher) -> None:
-        """Find a student's submission, grades it, and stores the result."""
-        submission = find(course.submitted / student / self.master.name, self.master, launcher.limits)
-        graded = self.grade(submission, launcher)
+    def grade_and_record(self, course: Course, student: str, stamp: Fingerprints, pool: LauncherPool) -> None:
+        """Find a student's submission, grade it, and store the result."""
+        submission = find(course.submitted / student / self.master.name, self.master, course.settings.limits)
+        with pool.borrow() as launcher:
+            graded = self.grade(submission, launcher)
         record(course, self.master, student, stamp, submission, graded)
 
     def grade(self, submission: Submission, launcher: Launcher) -> Graded:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import queue
 from collections.abc import Iterator
 
 from lecture_checks.probe import ready_made
@@ -11,6 +12,24 @@ from .. import CourseError
 from ..assignment.master import Master
 from ..sandbox.host import launch, policy
 from ..store.course import Course
+
+
+class LauncherPool:
+    """This pool lends each launcher to one thread at a time."""
+
+    def __init__(self, started: list[launch.Launcher]) -> None:
+        self.idle: queue.SimpleQueue[launch.Launcher] = queue.SimpleQueue()
+        for launcher in started:
+            self.idle.put(launcher)
+
+    @contextlib.contextmanager
+    def borrow(self) -> Iterator[launch.Launcher]:
+        """Wait for an idle launcher, and yield it."""
+        launcher = self.idle.get()
+        try:
+            yield launcher
+        finally:
+            self.idle.put(launcher)
 
 
 def cores() -> int:

@@ -23,11 +23,7 @@ def quickly() -> Iterator[None]:
     """Use the shortcuts for one drawing, during which no artist's style changes."""
     with ExitStack() as stack:
         stack.enter_context(mock.patch.object(Axis, "get_major_ticks", _major_ticks))
-        for owner, name, key in [
-            (Axis, "_update_ticks", _extent_of_axis),
-            (Text, "_get_layout", _shape_of_text),
-            (FontManager, "_find_fonts_by_props", _font),
-        ]:
+        for owner, name, key in REPEATED:
             if hasattr(owner, name):
                 stack.enter_context(mock.patch.object(owner, name, _remembering(getattr(owner, name), key)))
         yield
@@ -78,4 +74,12 @@ def _shape_of_text(text: Text, renderer: Any) -> Hashable:
 
 
 def _font(manager: FontManager, properties: Any, *args: Any, **options: Any) -> Hashable:
-    return hash(properties), args, options.items()
+    return hash(properties), args, tuple(options.items())
+
+
+# The methods that are called again and again, each with what its result depends on.
+REPEATED: list[tuple[type, str, Callable[..., Hashable]]] = [
+    (Axis, "_update_ticks", _extent_of_axis),
+    (Text, "_get_layout", _shape_of_text),
+    (FontManager, "_find_fonts_by_props", _font),
+]
