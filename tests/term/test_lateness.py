@@ -5,6 +5,7 @@ import pytest
 from lecture_course import CourseError
 from lecture_course.intake.attempts.times import read_times
 from lecture_course.intake.students.roster import Roster, Student
+from lecture_course.marks.load import load_dropped
 
 from ..course.helpers import A2, confined, edit, hand_in, lecture, notebook
 from . import systems
@@ -229,3 +230,25 @@ def test_a_row_that_is_unclear_is_refused(tmp_path, row, cause):
     (tmp_path / "t.csv").write_text(f"id,time\n{row}\n")
     with pytest.raises(CourseError, match=f"line 2.*{cause}"):
         read_times(tmp_path / "t.csv", Roster({"007": Student()}))
+
+
+@confined
+@pytest.mark.parametrize("download", [systems.canvas_download, systems.blackboard_download])
+def test_a_mailed_notebook_beside_an_lms_download_is_not_final_until_it_has_a_time(course, download, capsys):
+    set_due(course)
+    lecture(course, "roster", save(course, "roster.csv", systems.canvas_export(PEOPLE[:2])))
+    uploads = [systems.Upload(PEOPLE[0], "a.ipynb", signed(course))]
+    lecture(course, "collect", A2, save(course, "lms.zip", systems.zipped(download(uploads))))
+    mailed = save(course, "mailed.zip", systems.zipped({f"{B}.ipynb": signed(course)}))
+    lecture(course, "collect", A2, mailed)
+    marked(course)
+    assert outcome(course) == {A: ("30", "graded"), B: ("", "needs attention")}
+    lecture(course, "collect", A2, mailed, "--times", save(course, "times.csv", f"id,time\n{B},2027-02-03 20:00\n"))
+    assert "Times taken from the table: 1." in capsys.readouterr().out
+    assert outcome(course)[B] == ("24", "graded")
+
+
+def test_a_repeated_heading_in_the_decisions_is_refused_with_its_remedy(course):
+    (course.root / "decisions.toml").write_text(f"[{A2}]\nexcused = []\n[{A2}]\nextensions = {{}}\n")
+    with pytest.raises(CourseError, match="line 3.*Each heading may stand only once"):
+        load_dropped(course)

@@ -38,6 +38,8 @@ def collect(course: Course, assignment: str, download: Path, times: Path | None)
     kind = f"a {SYSTEMS[collected.system].name} download" if collected.system else "a plain folder"
     count = len(collected.attempts)
     print(f"{assignment}: {kind}, with work from {count} of the class. New or changed: {len(changed)}.")
+    if told:
+        print(f"Times taken from the table: {len(told) - len(without_work)}.")
     missing = sorted(roster.students.keys() - set(course.handed_in(assignment)) - dropped)
     if missing:
         print(f"Nothing from {len(missing)}, who may be in a group: {some(map(roster.label, missing))}")

@@ -148,17 +148,13 @@ def load_classwork(
             )
     attempts = index.counting(decided.attempts)
     unsettled: dict[str, list[Concern]] = {s: list(found) for s, found in index.unsettled(decided.attempts).items()}
-    times: dict[str, datetime | None] = {}
-    unknown_times, listed, due = {}, listed_times(index, roster), due_date(course, assignment)
-    for student in stamps:
-        time: datetime | UnknownTime | Failure | None
-        time = _collected_time(course, index, student, attempts.get(student), listed, due)
-        time = time or read_timestamp(course.submitted / student / assignment, course.settings.zone)
-        times[student] = time if isinstance(time, datetime) else None
+    due = due_date(course, assignment)
+    found = _times_of_work(course, assignment, roster, index, {s: attempts.get(s) for s in stamps}, due)
+    times = {student: time if isinstance(time, datetime) else None for student, time in found.items()}
+    unknown_times = {student: time for student, time in found.items() if isinstance(time, UnknownTime)}
+    for student, time in found.items():
         if isinstance(time, Failure):
             unsettled.setdefault(student, []).append(time)
-        elif isinstance(time, UnknownTime):
-            unknown_times[student] = time
     graded_before = {student for student in roster.students if (course.autograded / student / assignment).exists()}
     extensions = {s: due + more for s, more in course.gradebook.extensions(assignment).items()} if due else {}
     extensions |= listed_extensions(index, roster, course.settings)
@@ -219,6 +215,26 @@ def load_marks(classwork: Classwork) -> Classwork:
     course, records = classwork.course, classwork.records
     results = read_results(course, classwork.master, records.stamps)
     return replace(classwork, records=replace(records, results=results, marks=course.gradebook.marks(classwork.name)))
+
+
+def _times_of_work(
+    course: Course,
+    assignment: str,
+    roster: Roster,
+    index: Index,
+    counting: dict[str, Attempt | None],
+    due: datetime | None,
+) -> dict[str, datetime | UnknownTime | Failure | None]:
+    """Return when each student's work came in, why that is unknown, or None if nothing suggests that it is late."""
+    listed = listed_times(index, roster)
+    uses_a_system = any(attempt.is_from_a_system for attempts in index.attempts.values() for attempt in attempts)
+    times: dict[str, datetime | UnknownTime | Failure | None] = {}
+    for student, attempt in counting.items():
+        collected = _collected_time(course, index, student, attempt, listed, due)
+        times[student] = collected or read_timestamp(course.submitted / student / assignment, course.settings.zone)
+        if not times[student] and uses_a_system and attempt and not attempt.is_from_a_system:
+            times[student] = UnknownTime(UnknownTimeReason.OUTSIDE)
+    return times
 
 
 def _collected_time(

@@ -83,7 +83,9 @@ def read_toml(path: Path, kind: type[T]) -> T:
     except ValidationError as error:
         raise CourseError(f"{path.name}: {_first_fault(error)}") from None
     except ValueError as error:
-        raise CourseError(f"{path.name}: {error}") from None
+        is_repeated = "twice" in str(error) or "overwrite" in str(error)
+        remedy = ". Each heading may stand only once, and so may each setting under it." if is_repeated else ""
+        raise CourseError(f"{path.name}: {error}{remedy}") from None
 
 
 def _first_fault(error: ValidationError) -> str:

@@ -45,6 +45,11 @@ class Attempt:
         """Whether the download said when it came, or in which turn."""
         return bool(self.time or self.sequence)
 
+    @property
+    def is_from_a_system(self) -> bool:
+        """Whether it came in an LMS's download, and not in a plain folder."""
+        return self.has_order or bool(self.return_as)
+
     def handed_in(self, zone: tzinfo | None) -> datetime | None:
         """Return when the attempt came, in UTC. In an hour that comes twice, it is the earlier."""
         if not self.time or not zone:
@@ -181,7 +186,7 @@ def add_attempt(
     if has_notebook:  # only the last to be collected can be out of turn
         for earlier in attempts:
             earlier.is_repeated = False
-    is_copy = bool(seen and (seen.has_order or seen.return_as) and not (attempt.has_order or attempt.return_as))
+    is_copy = bool(seen and seen.is_from_a_system and not attempt.is_from_a_system)
     if seen and not is_copy:
         seen.dated = attempt.dated = max(seen.dated, dated)
     if seen and (is_copy or not is_new_download):  # a mailed copy says less than the system did

@@ -38,6 +38,7 @@ class UnknownTimeReason(StrEnum):
     OTHER_UPLOAD = auto()  # the class list was not saved with the download
     EARLIER_UPLOAD = auto()  # the instructor's table seems older than the download
     NOT_NAMED = auto()  # the file is not named in the system's way
+    OUTSIDE = auto()  # it came in a plain folder, such as one of emails, and other work came through a system
     EXTENSION = auto()  # the class list gives an extension, and its date cannot be read
 
 

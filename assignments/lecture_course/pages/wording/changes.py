@@ -54,9 +54,10 @@ def why_changed(old: FinalMark, new: FinalMark, rubrics: Rubrics, roster: Roster
     for key in sorted(before.keys() - after.keys()):
         yield Reason(f"{key[1]} was removed")
     if new.penalty != old.penalty:
+        spent = f" with {new.slip_days_spent} slip day(s) spent," if new.slip_days_spent else ""
         yield Reason(
-            f"late penalty from {number(old.penalty)} to {number(new.penalty)}: {new.days_late} day(s) late, with"
-            f" {new.slip_days_spent} slip day(s) spent, at {number(new.late_percent_per_day)}% a day"
+            f"late penalty from {number(old.penalty)} to {number(new.penalty)}: {new.days_late} day(s) late,{spent}"
+            f" at {number(new.late_percent_per_day)}% a day"
         )
 
 

@@ -33,6 +33,7 @@ UNKNOWN_TIMES = {
     UnknownTimeReason.OTHER_UPLOAD: "the worksheet's time is not that of this upload, so download both again",
     UnknownTimeReason.EARLIER_UPLOAD: "the table's time seems to be that of an earlier upload",
     UnknownTimeReason.NOT_NAMED: "the file is not named as the download's others are, so its time is unknown",
+    UnknownTimeReason.OUTSIDE: "the work did not come through the LMS, so its time is unknown",
 }
 
 TROUBLES = {
