@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import shutil
+import statistics
 import sys
 import tempfile
 import time
@@ -14,6 +15,8 @@ from lecture_course.store.course import Course
 from tests.course.helpers import auto_scores, result
 
 from .classes import hand_in, new_course, timed
+
+RUNS = 3
 
 
 def floor(course, assignment):
@@ -53,22 +56,31 @@ def scores_agree(ours, stock, assignment):
     return mine == theirs
 
 
+def one_run(original, folder, assignment):
+    """Grade two fresh copies of a course. Return our copy, whether the scores agree, and both clock and CPU times."""
+    ours, stock = (Course(shutil.copytree(original.root, folder / name)) for name in ("ours", "stock"))
+    clock, cpu, _ = timed(ours, "lecture", "grade", assignment)
+    steps = [timed(stock, "nbgrader", step, assignment) for step in ("autograde", "generate_feedback")]
+    stock_clock, stock_cpu, _ = map(sum, zip(*steps))
+    return ours, scores_agree(ours, stock, assignment), (stock_clock, clock, stock_cpu, cpu)
+
+
 def against_stock(folder, count):
-    print("| Assignment | Stock, s | Ours, s | Ratio | Stock CPU | Our CPU | Floor CPU | One more, s | Scores |")
-    print("|---|---|---|---|---|---|---|---|---|")
+    print("| Assignment | Stock, s | Ours, s | Ratio | Runs | Stock CPU | Our CPU | Floor CPU | One more, s | Scores |")
+    print("|---|---|---|---|---|---|---|---|---|---|")
     for assignment in ("a2_bases", "a4_robust"):
-        ours = new_course(folder / assignment, assignment)
-        hand_in(ours, assignment, range(count))
-        stock = Course(shutil.copytree(ours.root, folder / f"stock {assignment}"))
-        clock, cpu, _ = timed(ours, "lecture", "grade", assignment)
-        steps = [timed(stock, "nbgrader", step, assignment) for step in ("autograde", "generate_feedback")]
-        stock_clock, stock_cpu, _ = map(sum, zip(*steps))
-        equal = scores_agree(ours, stock, assignment)
-        cells = floor(ours, assignment)
-        hand_in(ours, assignment, [count])
-        again = timed(ours, "lecture", "grade", assignment)[0]
-        row = [assignment, f"{stock_clock:.0f}", f"{clock:.1f}", f"{stock_clock / clock:.1f}×", f"{stock_cpu:.0f}"]
-        row += [f"{cpu:.1f}", f"{cells:.1f}", f"{again:.2f} ({again / clock:.1%})", "equal" if equal else "DIFFERENT"]
+        original = new_course(folder / assignment, assignment)
+        hand_in(original, assignment, range(count))
+        runs = [one_run(original, folder / f"{assignment} {run}", assignment) for run in range(RUNS)]
+        courses, agreements, times = zip(*runs)
+        stock_clock, clock, stock_cpu, cpu = map(statistics.median, zip(*times))
+        ratios = [theirs / mine for theirs, mine, _, _ in times]
+        cells = floor(courses[0], assignment)
+        hand_in(courses[0], assignment, [count])
+        again = timed(courses[0], "lecture", "grade", assignment)[0]
+        row = [assignment, f"{stock_clock:.0f}", f"{clock:.1f}", f"{statistics.median(ratios):.1f}×"]
+        row += [", ".join(f"{ratio:.1f}" for ratio in ratios), f"{stock_cpu:.0f}", f"{cpu:.1f}", f"{cells:.1f}"]
+        row += [f"{again:.2f}", "equal" if all(agreements) else "DIFFERENT"]
         print("|", " | ".join(row), "|", flush=True)
 
 
