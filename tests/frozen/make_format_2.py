@@ -96,11 +96,9 @@ def play_a_term(course):
     mark_by_hand(course, "000004", "middle_check", 1)
     for assignment in downloads:
         lecture(course, "grade", assignment)
-    lecture(course, "export", "-o", "../expected.csv")
-    lecture(course, "export", A2, "--to", "brightspace", "-o", "../expected-import.csv")
 
 
-if __name__ == "__main__":
+def freeze(archive_name, play, *release_options):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         course = create(folder / "course")
@@ -109,10 +107,16 @@ if __name__ == "__main__":
         for unused in set(course.assignments()) - {A2}:
             shutil.rmtree(course.source / unused)
         add_own_assignment(course)
-        lecture(course, "release")
-        play_a_term(course)
+        lecture(course, "release", *release_options)
+        play(course)
+        lecture(course, "export", "-o", "../expected.csv")
+        lecture(course, "export", A2, "--to", "brightspace", "-o", "../expected-import.csv")
         for made_again in (course.cache, course.feedback, course.root / "reports"):
             shutil.rmtree(made_again)
-        with tarfile.open(Path(__file__).with_name("format_2.tar.xz"), "w:xz") as archive:
+        with tarfile.open(Path(__file__).with_name(archive_name), "w:xz") as archive:
             for name in ("course", "expected.csv", "expected-import.csv"):
                 archive.add(folder / name, name)
+
+
+if __name__ == "__main__":
+    freeze("format_2.tar.xz", play_a_term)
