@@ -51,6 +51,8 @@ def _needs_extra_precision(F: Factor, w: Vector, t: Vector, r: Vector) -> bool:
     """Return whether the residual's rounding reaches the 13th digit of a weight, or of its standard error if larger."""
     if len(t) < len(w):
         return True
+    rounding = EPS * abs(t.item(idamax(t)))
+    if rounding <= WANTED_ACCURACY * dasum(r) / len(r):  # as it is on any noisy data
+        return False
     errors = np.abs(F.W).sum(axis=1) + TINY  # a column of zeros has no error
-    smallest = max((np.abs(w) / errors).min(), dasum(r) / len(r))
-    return bool(EPS * abs(t[idamax(t)]) > WANTED_ACCURACY * smallest)
+    return bool(rounding > WANTED_ACCURACY * (np.abs(w) / errors).min())
