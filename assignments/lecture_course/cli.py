@@ -1,19 +1,17 @@
 """The command line. A command's module is imported only when it runs, so that `--help` answers at once."""
 
 import ast
-import atexit
-import gc
 import importlib
 import io
 import os
 import sys
 import sysconfig
 from pathlib import Path
-from typing import Any
 
 import click
 
 from . import CourseError, __version__, one_of
+from .startup import skip_needless_work
 
 COMMANDS = Path(__file__).with_name("commands")
 
@@ -49,17 +47,8 @@ def lecture(context: click.Context) -> None:
         context.fail("a command is required.")
 
 
-def _skip_needless_work() -> None:
-    """Spare this process three costs that together take longer than most commands' own work."""
-    # jsonschema, which nbformat imports, would build this optional parser of a format that no notebook uses.
-    modules: dict[str, Any] = sys.modules
-    modules.setdefault("rfc3987_syntax", None)
-    gc.set_threshold(10_000)  # at the default, the collector searches every module again and again as more are loaded
-    atexit.register(gc.freeze)  # and it would search them all once more on the way out
-
-
 def main(argv: list[str] | None = None) -> None:
-    _skip_needless_work()
+    skip_needless_work()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show must not stop a command
         sys.stdout.reconfigure(errors="replace")
     # nbgrader and Jupyter start their helpers by name, and the environment may not be activated.
