@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import subprocess
@@ -6,9 +7,21 @@ from pathlib import Path
 
 import pytest
 
+from lecture_course.startup import skip_needless_work
+
+skip_needless_work()
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
 os.environ.setdefault("MPLBACKEND", "agg")
+
+ROOT = Path(__file__).parents[1]
+CHECKS_BUILT = {}
+
+
+def pytest_sessionstart():
+    """An editable install has no bytecode, and where Python may not write any, each subprocess would compile it all."""
+    for package in ("lecture_lib", "book/lecture_book", "assignments/lecture_checks", "assignments/lecture_course"):
+        compileall.compile_dir(ROOT / package, quiet=2)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -21,9 +34,25 @@ def pytest_collection_modifyitems(items):
         )
 
 
+@pytest.fixture(autouse=True)
+def quicker_grading(request, monkeypatch):
+    """The tests of a term and of marking grade small classes many times, so they start one launcher and reuse checks."""
+    if request.path.parent.name not in ("term", "marking"):
+        return
+    from lecture_course.assignment.questions import all_checks
+
+    def built_once(root, master):
+        if master.fingerprint not in CHECKS_BUILT:
+            CHECKS_BUILT[master.fingerprint] = all_checks(root, master)
+        return CHECKS_BUILT[master.fingerprint]
+
+    monkeypatch.setattr("lecture_course.commands.grade.cores", lambda: 1)
+    monkeypatch.setattr("lecture_course.grading.pipeline.all_checks", built_once)
+
+
 @pytest.fixture(scope="session")
 def shared_data():
-    folder = Path(__file__).parents[2] / "shared/data"
+    folder = ROOT.parent / "shared/data"
     if not folder.is_dir():
         pytest.skip("needs the original data in ../shared/data")
     return folder

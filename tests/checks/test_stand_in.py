@@ -37,6 +37,11 @@ def notebook():
     return namespace_with(A3) | {"X": np.arange(10.0).reshape(5, 2), "y": np.arange(5.0)}
 
 
+@pytest.fixture(scope="module")
+def at_home():
+    return unpack(pack(visible(A3)))
+
+
 def result_of(code, namespace):
     try:
         return eval(code, namespace).shape
@@ -60,8 +65,8 @@ def test_a_question_that_does_not_ask_for_vetting_takes_flat_rows(notebook):
 @pytest.mark.parametrize(
     "answer", [a for a in ANSWERS if a.assignment == A3 and a.name != "costs"], ids=lambda a: a.name
 )
-def test_at_home_an_answer_gets_its_own_hint_and_no_other(answer):
-    check, namespace = unpack(pack(visible(A3)))[answer.name], namespace_with(A3, answer.code)
+def test_at_home_an_answer_gets_its_own_hint_and_no_other(at_home, answer):
+    check, namespace = at_home[answer.name], namespace_with(A3, answer.code)
     verdict = run(check, namespace)
     assert (verdict.share == 1) == (answer.hint is None)
     if answer.hint is None:

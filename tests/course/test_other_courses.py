@@ -219,9 +219,8 @@ def test_a_notebook_that_is_only_read_need_not_be_handed_in_and_may_be(tmp_path)
 
 
 @confined
-@pytest.mark.parametrize("place", ["CS 340 [Fall 2027]", "why? a%20b #1 * (c++) {x}"])
-def test_a_course_works_wherever_it_is(tmp_path, place):
-    root = tmp_path / place / "course"
+def test_a_course_works_wherever_it_is(tmp_path):
+    root = tmp_path / "CS 340 [Fall 2027]" / "why? a%20b #1 * (c++) {x}" / "course"
     main(["init", str(root)])
     shutil.rmtree(root / "source")
     files.write(root / "lecture.toml", "")
@@ -245,7 +244,8 @@ def test_a_course_works_wherever_it_is(tmp_path, place):
     assert [row[0] for row in csv.reader(exported(course).splitlines())][1:] == ["1001", "1002"]
     with zipfile.ZipFile(root / "gradescope/ps1.zip") as bundle:
         assert json.loads(bundle.read("master.json"))["master"]["name"] == "ps1"
-    assert [path.name for path in tmp_path.iterdir()] == [place]
+    assert [path.name for path in tmp_path.iterdir()] == ["CS 340 [Fall 2027]"]
+    assert list(root.parents[1].iterdir()) == [root.parent]
 
 
 @confined

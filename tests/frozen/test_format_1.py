@@ -94,6 +94,7 @@ def test_a_notebook_from_the_old_handout_is_graded_after_a_new_release(frozen):
     assert {name: score for name, score in auto_scores(frozen)["000011"].items() if score} == {"polyBasis_check": 4}
 
 
+@pytest.mark.long
 def test_stock_nbgrader_gives_no_zeros_before_a_lecture_command_and_the_same_marks_after(frozen):
     before = auto_scores(frozen, "a4_robust")["000004"]
     sql(frozen, "update grade set auto_score = -1 where auto_score > 0")

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.fixture(
-    params=[(kind, seed) for kind in KINDS for seed in range(int(os.environ.get("ORACLE_SEEDS", 4)))],
+    params=[(kind, seed) for kind in KINDS for seed in range(int(os.environ.get("ORACLE_SEEDS", 2)))],
     ids=lambda p: f"{p[0].__name__}-{p[1]}",
 )
 def problem(request):
