@@ -172,7 +172,7 @@ def test_a_busy_machine_does_not_change_a_grade(course):
 
 
 @pytest.mark.long
-def test_nbgraders_own_example_course_gets_stocks_scores_cell_for_cell(tmp_path):
+def test_nbgraders_own_example_course_gets_stocks_score_for_every_test(tmp_path):
     for name in ("stock", "ours"):
         for step in ("source", "submitted"):
             shutil.copytree(Path(nbgrader.__file__).parent / "docs/source/user_guide" / step, tmp_path / name / step)
@@ -180,7 +180,11 @@ def test_nbgraders_own_example_course_gets_stocks_scores_cell_for_cell(tmp_path)
     run(stock, "nbgrader", "generate_assignment", "ps1")
     run(stock, "nbgrader", "autograde", "ps1")
     run(ours, "lecture", "grade", "ps1")
-    assert auto_scores(ours, "ps1") == auto_scores(stock, "ps1")
+    expected = auto_scores(stock, "ps1")
+    # This answer is blank, but its student added a cell, which may be the answer. Stock gives 0, and we ask a marker.
+    assert expected["bitdiddle"]["sum_of_squares_application"] == 0
+    expected["bitdiddle"]["sum_of_squares_application"] = None
+    assert auto_scores(ours, "ps1") == expected
     assert len({score for cells in auto_scores(ours, "ps1").values() for score in cells.values()}) > 2
     times = "select student_id, timestamp from submitted_assignment order by 1"
     assert sql(ours, times) == sql(stock, times)
