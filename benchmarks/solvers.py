@@ -24,6 +24,7 @@ WIDE = dict.fromkeys(["ridge", "lasso path", "posterior"], ((100, 2000),)) | {
     name: ((500, 2000), (300, 10_000)) for name in CONTESTS if name.startswith("lasso, ")
 }
 BUDGET = 0.15  # seconds for the runs of one call
+GROWTH_BUDGET = 2  # seconds, so that the slowest fit of a million rows still runs several times
 MAX_RUNS = 200
 HOPELESS = 20  # times our time, after which a peer is tried at no tighter tolerance
 COLD = 2  # a first run may take this many times as long as the best
@@ -103,7 +104,8 @@ def growth():
     Phi, t = data(1_000_000, 20, 0)
     for name, contest in CONTESTS.items():
         whole, blocks = contest(Phi, t)[0], [contest(*block)[0] for block in zip(np.split(Phi, 10), np.split(t, 10))]
-        large, small, in_turn = (timed(f)[1] for f in (whole, blocks[0], lambda b=blocks: [f() for f in b]))
+        runs = (whole, blocks[0], lambda b=blocks: [f() for f in b])
+        large, small, in_turn = (timed(f, GROWTH_BUDGET)[1] for f in runs)
         print(
             f"| {name} | {large / small:.1f}× | {10 * large / in_turn:.1f}× "
             f"| {peak(whole) / peak(blocks[0]):.1f}× | {peak(whole) / Phi.nbytes:.2f} |"
