@@ -53,6 +53,8 @@ q.right("z = np.linalg.solve(np.block([[np.eye(len(c)), -a[:, None]], [a, 0]]), 
 q.right("return c + lam * a, lam", "return [list(c + lam * a), float(lam)]")
 q.wrong("sign reversed", "a, lam", "a, -lam")
 q.wrong("unit vector", " / (a @ a)", "")
+q.wrong("wrong denominator", "(a @ a)", "(c @ c)")
+q.wrong("c and a swapped", "lam = (b - c @ a) / (c @ c)\nreturn a + lam * c, lam")
 q.wrong("", "a, lam", "a")
 
 q = Q("nearestInHalfSpace", "c, a, b", "return (c, 0) if a @ c >= b else nearestOnPlane(c, a, b)")
@@ -60,6 +62,7 @@ q.right("lam = np.maximum(b - a @ c, 0) / np.sum(a**2)\nreturn c + lam * a, lam"
 q.right("x, lam = nearestOnPlane(c, a, b)\nreturn (x, lam) if lam > 0 else (c.tolist(), 0.0)")
 q.wrong("inactive constraint", "return nearestOnPlane(c, a, b)")
 q.wrong("constraint broken", ">=", "<=")
+q.wrong("c and a swapped", "nearestOnPlane(c, a, b)", "nearestOnPlane(a, c, b)")
 q.wrong("sign reversed", "lam = min(a @ c - b, 0) / (a @ a)\nreturn c - lam * a, lam")
 
 q = Q("ridgeForBudget", "Phi, t, eta", """

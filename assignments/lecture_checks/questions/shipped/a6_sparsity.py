@@ -204,7 +204,13 @@ def projection_case(rng: Generator, title: str, d: int, inside: bool, equality: 
     no_product = "inner product missing", "Your λ is a vector. Which number does the constraint compare with b?"
     mistakes = [Mistake("pair swapped", "Return the point first.", gives=[lam, c + lam * a])]
     if lam != 0:
+        swapped = (b - a @ c) / (c @ c)  # a wrong denominator gives this λ too, so the point has to tell them apart
         mistakes += [
+            Mistake(
+                "c and a swapped",
+                "This is the point nearest to a on the plane cᵀx = b. Check where you use or pass c, and where a.",
+                gives=[a + swapped * c, swapped],
+            ),
             *(Mistake(*unit, gives=[None, lam * (a @ a) ** power]) for power in (0.5, 1)),
             *(Mistake(*half, gives=[None, lam * factor]) for factor in (2, 0.5)),
             Mistake(
