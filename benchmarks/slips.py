@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from itertools import zip_longest
 from typing import Any
 
@@ -21,6 +22,7 @@ from threadpoolctl import threadpool_limits
 
 from lecture_checks.cases import Call
 from lecture_checks.judge.verdict import Verdict
+from lecture_checks.near_miss.report import describe_near_miss
 from lecture_checks.probe.tracing import quietly, repeatably
 from lecture_checks.questions.shipped.a1_quadratics import IDENTITIES
 from lecture_checks.student.check import run
@@ -67,6 +69,7 @@ class TooLong(BaseException):
 
 @dataclass
 class Slip:
+    assignment: str
     question: str
     mutant: Mutant
     verdict: Verdict | None  # None if it did not finish
@@ -248,7 +251,7 @@ def slips_in(assignment: str, name: str, namespace: dict[str, Any], seed: str, m
                     verdict = run(check, namespace)
             except TooLong:
                 verdict = None
-            slips.append(Slip(name, mutant, verdict))
+            slips.append(Slip(assignment, name, mutant, verdict))
     return slips
 
 
@@ -259,10 +262,17 @@ def print_row(title: str, slips: list[Slip]) -> None:
 
 
 def print_sample(slips: list[Slip], size: int, seed: str) -> None:
+    """Print what a student reads in the notebook. The grader's feedback says the same, without the near misses."""
+    notebook = cache(namespace_with)
     for k in sorted(random.Random(seed).sample(range(len(slips)), min(size, len(slips)))):
         slip = slips[k]
         print(f"\n{slip.question} ({slip.mutant.kind}): {slip.mutant.diff}")
-        print("\n".join(slip.verdict.describe(with_passes=False)) if slip.verdict else "  It did not finish.")
+        if slip.verdict is None:
+            print("  It did not finish.")
+            continue
+        with answered(notebook(slip.assignment), slip.question, slip.mutant.code):
+            near_miss = describe_near_miss(slip.verdict, notebook(slip.assignment))
+        print(*slip.verdict.describe(with_passes=False), *near_miss, sep="\n", flush=True)
 
 
 def main() -> int:

@@ -69,7 +69,7 @@ def test_only_the_handout_on_validation_carries_the_stand_in(released, assignmen
         paths = [name.split("/") for name in handout.namelist()]
     folders = {path[2] for path in paths if path[1] == "lecture_checks" and len(path) > 3}
     extensions = {"cross_validation"} if assignment == "a3_validation" else set()
-    assert folders == {"hints", "judge", "notebook", "probe", "student", "visible"} | extensions
+    assert folders == {"hints", "judge", "near_miss", "notebook", "probe", "student", "visible"} | extensions
 
 
 @pytest.fixture(scope="module")

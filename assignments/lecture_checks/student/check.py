@@ -14,6 +14,7 @@ from ..cases import Check, unpack
 from ..hints.diagnosis import diagnose
 from ..judge.judged_case import Ask
 from ..judge.verdict import Verdict, judge
+from ..near_miss.report import describe_near_miss
 from ..outcome import Outcome
 from ..probe.attempt import attempt
 
@@ -36,7 +37,8 @@ def check(assignment: str, name: str, points: float) -> float | None:
         return math.inf
     wanted = checks[name]
     _checked.add(assignment)
-    verdict = run(wanted, sys._getframe(1).f_globals, checks.values())
+    namespace = sys._getframe(1).f_globals
+    verdict = run(wanted, namespace, checks.values())
     report = verdict.report(points)
     has_input = any(case.call.args is not None for case in wanted.cases)
     if has_input and verdict.answered and not verdict.library and verdict.share < 1 and not being_graded():
@@ -51,7 +53,10 @@ def check(assignment: str, name: str, points: float) -> float | None:
         )
     if os.environ.get("NBGRADER_VALIDATING") and verdict.share < 1:
         raise AssertionError(report)  # `nbgrader validate` shows errors, but not what is printed
-    print(report)
+    print(report, flush=True)  # the search takes a few seconds, which the student can spend reading
+    if not being_graded():
+        for line in describe_near_miss(verdict, namespace):
+            print(line)
     return None if wanted.form_only else verdict.score(points)
 
 

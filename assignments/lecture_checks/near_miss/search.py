@@ -1,0 +1,115 @@
+"""Try the edits one by one. This is the program that the other process runs."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..cases import Case, Check, unpack
+from ..judge.judged_case import JudgedCase
+from ..outcome import Outcome, Wrong
+from ..probe.attempt import attempt
+from .answer_copy import AnswerCopy
+from .code_text import CodeText
+from .edits import NUMPY, edits_of
+
+SECONDS = 3  # for all the edits
+# An edit may make a loop endless. On its first case it gets this long, or so many times the answer's own time.
+FIRST_CASE_SECONDS = 0.1
+SLOWER = 5
+MOST_MEMORY = 2 << 30  # bytes
+CHANGES_THE_MACHINE = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.truncate", "os.system", "subprocess.Popen")
+
+
+@dataclass
+class Request:
+    packed_check: str
+    answer: AnswerCopy
+    behaviour: list[tuple[bool, str]]  # in the notebook
+
+
+def behaviour_on(judged_cases: list[JudgedCase]) -> list[tuple[bool, str]]:
+    """Return whether each case passed, and the kind of exception that it raised."""
+    return [(judged.passed, judged.outcome.raised.kind) for judged in judged_cases]
+
+
+def near_miss(request: Request) -> list[str]:
+    """Return a question and the marked lines for the first edit that passes every case, or [] if none does."""
+    [check], answer = unpack(request.packed_check).values(), request.answer
+    unedited = [_judged(check, case, answer.namespace({})) for case in check.cases]
+    if behaviour_on(unedited) != request.behaviour:
+        return []  # the copy does not behave as the answer does, so it shows nothing about it
+    unedited.sort(key=lambda judged: (judged.passed, judged.outcome.seconds))
+    cases = [judged.case for judged in unedited]
+    first_limit = max(FIRST_CASE_SECONDS, SLOWER * unedited[0].outcome.seconds)
+    deadline = time.monotonic() + SECONDS
+    codes = {name: CodeText(answer.definitions[name]) for name in answer.editable}
+    for name, edit in edits_of(codes):
+        if time.monotonic() > deadline:
+            break
+        edited = {name: codes[name].with_replaced(edit.span, edit.new)}
+        if _passes(check, cases[:1], answer, edited, first_limit) and _passes(check, cases, answer, edited, SECONDS):
+            return [edit.question, *codes[name].underlined(edit.marked)]
+    return []
+
+
+def _passes(check: Check, cases: list[Case], answer: AnswerCopy, edited: dict[str, str], seconds: float) -> bool:
+    try:
+        with _interrupted_after(seconds):
+            namespace = answer.namespace(edited)
+            namespace[NUMPY] = np
+            return all(_judged(check, case, namespace).passed for case in cases)
+    except (Exception, KeyboardInterrupt):  # the edit does not compile, or does not finish
+        return False
+
+
+def _judged(check: Check, case: Case, namespace: dict[str, Any]) -> JudgedCase:
+    outcome = Outcome.from_plain(attempt(namespace, **check.request(case.call)))
+    if outcome.delegated:
+        return JudgedCase(case, outcome, Wrong(outcome.delegated))
+    return JudgedCase.of(case, outcome)
+
+
+@contextmanager
+def _interrupted_after(seconds: float) -> Iterator[None]:
+    timer = threading.Timer(seconds, _thread.interrupt_main)  # Windows has no alarm signal
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+
+
+def _refuse_changes(event: str, args: Any) -> None:
+    """An answer may save a file, and an edit of it must not overwrite that or any other."""
+    if event in CHANGES_THE_MACHINE or (event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)):
+        raise PermissionError("an edited answer may not change any file")
+
+
+def main() -> None:
+    """Read a pickled request, and write the lines of the result."""
+    request: Request = pickle.load(sys.stdin.buffer)
+    result = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    os.dup2(2, 1)  # LAPACK complains of NaN straight to the file descriptor
+    warnings.simplefilter("ignore")
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+    sys.addaudithook(_refuse_changes)
+    with result:
+        result.write("\n".join(near_miss(request)))
