@@ -58,7 +58,8 @@ def test_a_driver_travels_with_its_helpers_and_without_its_comments(check):
 def test_a_wrong_class_is_told_what_happened_and_gets_no_false_hint(check, old, new, said):
     found = verdict(check, SCALER.replace(old, new))
     assert found.share == 0 and said in " ".join(found.report(1).split())
-    assert not found.mistakes and not found.judged_cases[0].outcome.raised.removed
+    assert found.mistakes == (["a name with no value"] if "NameError" in said else [])
+    assert not found.judged_cases[0].outcome.raised.removed
 
 
 def test_forbidden_code_is_seen_when_the_driver_calls_it_directly(tmp_path):

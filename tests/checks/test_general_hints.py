@@ -46,6 +46,9 @@ def test_a_relation_is_named_only_where_it_holds(seed):
         ("max(b, 0)", "an array where one number belongs"),
         ("A.T @ b ^ 2", "^ for **"),
         ("A.T @ b / 0", "not finite"),
+        ("A.T @ bb", "a name with no value"),
+        ("A.T @ b * np.random.shuffle(b)", "a value is None"),
+        ("A @ np.linalg.lstsq(A.T, b[:3])[1]", "too few entries, after lstsq"),
         ("A.T * b", "several numbers where one belongs"),
     ],
 )
@@ -57,6 +60,20 @@ def test_a_symptom_is_explained(body, mistake):
     exec(compile(code, "symptom", "exec"), namespace)
     check = Check("f", [expect("5×3", Call([A, b]), np.linalg.pinv(A) @ b)])
     assert run(check, namespace).mistakes == [mistake]
+
+
+def test_the_number_of_rows_is_not_called_right_where_only_a_square_case_has_it():
+    code = "def gaussianBasis(X, centers, s): return np.exp(-((X[:, None] - centers) ** 2).sum(axis=0))"
+    verdict = run(graded("a6_sparsity", "0")["gaussianBasis"], namespace_with("a6_sparsity", code))
+    assert verdict.share == 0
+    assert "wrong number of columns" not in verdict.mistakes
+
+
+def test_a_misspelt_key_is_not_called_unanswered():
+    check = Check("costs", [expect("RBF", Call(item="RBF train"), 3)])
+    assert run(check, {"costs": {"rbf train": 3}}).lines == [
+        "  costs has no entry 'RBF train'. Its keys are: 'rbf train'."
+    ]
 
 
 def test_a_swapped_pair_is_not_also_blamed_on_broadcasting():

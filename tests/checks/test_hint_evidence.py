@@ -57,7 +57,7 @@ def mistakes(assignment, name, answer):
         (A1, "weightedMinimizer", "lambda A, b, W: np.linalg.lstsq(W @ A, W @ b)[1]", ["too few entries, after lstsq"]),
         (A2, "leastSquaresBias", "lambda X, y: lambda new: np.c_[np.ones(len(new)), new]", ["weights unused"]),
         (A3, "costs", "{'linear predict': 'n d'}", ["n for t"]),
-        (A6, "gaussianBasis", "lambda X, C, s: np.exp(cdist(X, 'sqeuclidean', C))", []),
+        (A6, "gaussianBasis", "lambda X, C, s: np.exp(__import__('scipy.spatial').spatial.distance.cdist(X, 'cosine', C))", []),
         (A6, "orthonormalLasso", "lambda Phi, t, gamma: softThreshold(gamma, Phi.T @ t)", ["β and γ swapped"]),
         (A5, "laplaceProgram", "'linear program'", ["prior overlooked"]),
         (A1, "evaluations", "{'a': [13, 24], 'b': 11}", ["α not on both terms", "term missing"]),

@@ -96,7 +96,7 @@ def test_a_result_that_is_all_nan_is_not_said_to_ignore_an_argument():
         ("gamma / 2", "column @ column", ["γ halved"]),
         ("gamma * 2", "column @ column", ["γ doubled"]),
         ("gamma / 3", "column @ column", []),
-        ("gamma", "len(t)", ["n for a column's squared length"]),
+        ("gamma", "len(t)", ["right for columns of squared length n"]),
     ],
 )
 def test_a_slip_is_named_in_a_descent_that_stops_early(gamma, length, mistakes, seed):

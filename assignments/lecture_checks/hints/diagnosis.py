@@ -19,7 +19,7 @@ from ..judge.feedback_tolerance import near
 from ..judge.judged_case import Ask, Hint, JudgedCase
 from ..judge.rules import standardised
 from ..judge.verdict import Verdict
-from ..outcome import NO_RESULT, SQUARE, Wrong, numbers
+from ..outcome import NO_RESULT, SQUARE, WRONG_SHAPE, Wrong, numbers
 from . import experiments, relations
 from .symptoms import SYMPTOMS
 
@@ -86,10 +86,15 @@ class Diagnosis:
         """Return a hint that explains the exception or the result's form. It is for when no hint names the cause."""
         if judged.outcome.in_driver:
             return None
-        hint = self._named(judged, SYMPTOMS)
+        hint = self._named(judged, [symptom for symptom in SYMPTOMS if self._fits_every_wrong_shape(symptom)])
         if not judged.outcome.called_at:
             return hint
         return Hint(hint.name, f"{hint.text} {IN_A_HELPER.text}") if hint else IN_A_HELPER
+
+    def _fits_every_wrong_shape(self, symptom: Mistake) -> bool:
+        """Return whether what a symptom says of shapes holds on every case. On one alone, sizes may agree by chance."""
+        misshapen = [judged for judged in self.judged_cases if WRONG_SHAPE in judged.seen]
+        return symptom.seen != WRONG_SHAPE or all(re.search(symptom.says, str(judged.wrong)) for judged in misshapen)
 
     def _by_value(self, judged: JudgedCase) -> Hint | None:
         return self._named(judged, [mistake for mistake in judged.case.mistakes if mistake.gives is not None])

@@ -3,7 +3,23 @@
 from ..cases import Mistake
 from ..outcome import NOT_FINITE, WRONG_SHAPE
 
+LSTSQ_ITEM = (
+    "too few entries, after lstsq",
+    "`lstsq` returns four things. Do you take the first? The second is the squared error, with one entry or none.",
+)
 EXCEPTIONS = [
+    Mistake(*LSTSQ_ITEM, raises=r"\(size 0 is different from", uses=r"\blstsq\b"),
+    Mistake(
+        "a name with no value",
+        "That name has no value when the line runs. Is it misspelt, or is the line that sets it missing or too late?",
+        raises="^(NameError|UnboundLocalError)",
+    ),
+    Mistake(
+        "a value is None",
+        "Find where the None comes from. A function gives None if it reaches no `return`. So does one that works in"
+        " place, such as `shuffle`, and a solver's `.x` is None if it finds no solution.",
+        raises="NoneType",
+    ),
     Mistake(
         "sides of different lengths",
         "The matrix and the right side need the same number of rows. Print both shapes, and those of their parts.",
@@ -28,7 +44,8 @@ EXCEPTIONS = [
     ),
     Mistake(
         "shapes do not stack",
-        "The pieces that you join do not line up. Print the shape of each. Is one transposed, or a bare number?",
+        "The pieces that you join do not line up. Print the shape of each, and check whether the function that joins"
+        " them puts them side by side or one under another.",
         raises="all the input array dimensions|all the input arrays must have same number of dimensions",
     ),
     Mistake(
@@ -113,13 +130,7 @@ RESULTS = [
         says=r"ragged list|shape was \(4,\) \+ inhomogeneous",
         uses=r"\blstsq\b",
     ),
-    Mistake(
-        "too few entries, after lstsq",
-        "`lstsq` returns four things. Do you take the first? The second is the squared error, with one entry or none.",
-        seen=WRONG_SHAPE,
-        says=r"array of shape \([01],\), where",
-        uses=r"\blstsq\b",
-    ),
+    Mistake(*LSTSQ_ITEM, seen=WRONG_SHAPE, says=r"array of shape \([01],\), where", uses=r"\blstsq\b"),
     Mistake(
         "one number where an array belongs",
         "Follow the shapes through your code, to find where the number enters. Check that each sum has its `axis`,"

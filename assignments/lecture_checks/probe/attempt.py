@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import functools
 import inspect
+import textwrap
 import time
 import traceback
 from collections.abc import Mapping
@@ -18,6 +19,8 @@ from ..serialise import plain, type_in_words, whole
 from .code_references import references_of
 from .driver import failing_line, load_driver
 from .tracing import Delegated, forbidding, quietly, repeatably, replaced
+
+MOST_KEYS_SHOWN = 200  # characters
 
 
 def attempt(namespace: dict[str, Any], name: str, call: dict[str, Any], forbid: list[str]) -> dict[str, Any]:
@@ -87,7 +90,10 @@ def _with_globals_set(namespace: dict[str, Any], call: Call) -> ExitStack:
 def _read_variable(answer: Any, name: str, call: Call) -> dict[str, Any]:
     item = call.item
     if item and isinstance(answer, Mapping):
-        answer, name = answer.get(item, ...), f"{name}[{item!r}]"
+        if item not in answer:
+            keys = textwrap.shorten(", ".join(map(repr, answer)), MOST_KEYS_SHOWN) or "none"
+            return {"unanswered": f"{name} has no entry {item!r}. Its keys are: {keys}."}
+        answer, name = answer[item], f"{name}[{item!r}]"
     elif item and answer is not ...:
         return {"error": f"{name} must be a dict, and is {type_in_words(answer)}."}
     if answer is ...:

@@ -232,7 +232,8 @@ def leastSquaresBasis(rng: Generator) -> list[Case]:
 
 WAVE, TREND, DRIFT = "wave not captured", "trend not captured", "period not quite right"
 MISSED = {
-    WAVE: "Most of what your fit misses is a regular wave. Plot the residuals against x, and measure their period.",
+    WAVE: "Most of what your fit misses is a regular wave. Plot the residuals against x, and compare their period,"
+    " phase and size with those of the wave in your model, if it has one.",
     TREND: "Most of what your fit misses is a slow, smooth curve. Is the whole trend in the fit, and in predict?",
     DRIFT: "Your fit misses a wave whose size changes along x. A small error in the period grows towards both ends.",
 }

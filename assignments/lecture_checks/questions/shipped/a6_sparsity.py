@@ -519,7 +519,7 @@ def lassoWeights(rng: Generator) -> list[Case]:
             Mistake("columns taken to be of unit length", undivided, passes=thresholded),
             Mistake("fails for longer columns", lengths, passes=orthonormal, fails=perpendicular),
             Mistake(
-                "n for a column's squared length",
+                "right for columns of squared length n",
                 by_rows,
                 passes=plain(Q * n**0.5, t, gamma),
                 fails=plain(Q * squares**0.5, t, gamma),
