@@ -71,8 +71,8 @@ def marked(lines):
         ("np.sqrt", "np.log", "log", "function"),
         ("zip(A, b)", "zip(A[1:], b)", "1:", "slice"),
         ("A.T @ b", "A @ b", "A", "transposed"),
-        ("zip(A, b)", "zip(A.T, b)", "A.T", "transpose belong"),
-        ("A.T @ b - λ", "b @ A.T - λ", "A.T", "transpose belong"),
+        ("zip(A, b)", "zip(A.T, b)", ".T", "belong"),
+        ("A.T @ b - λ", "b @ A.T - λ", ".T", "belong"),
         (
             "np.abs(A.T @ b - λ) / (2 * size)",
             "size * 2 / np.abs(A.T @ b - λ)",

@@ -63,10 +63,10 @@ def edits_of(definitions: dict[str, CodeText]) -> Iterator[tuple[str, Edit]]:
         _Editor.variables,
         _Editor.slices,
         _Editor.constants,
+        _Editor.removals,
         _Editor.functions,
         _Editor.transposes,
         _Editor.orders,
-        _Editor.removals,
         _Editor.axes,
         _Editor.indents,
         _Editor.signs,
@@ -192,10 +192,7 @@ class _Editor:
                     yield Edit(code.indent(after), deeper, "Is this indented as you mean it to be?", code.span(after))
 
     def transposes(self, node: ast.AST) -> Iterator[Edit]:
-        if isinstance(node, ast.Attribute) and node.attr == "T":
-            yield self._edit(node, self._enclosed(node.value), "Does this transpose belong here?")
-        elif getattr(self.parents.get(node), "attr", "") != "T":
-            yield from self._around(node, ["{}.T"], "Should this be transposed?")
+        yield from self._around(node, ["{}.T"], "Should this be transposed?")
 
     def signs(self, node: ast.AST) -> Iterator[Edit]:
         yield from self._around(node, ["-{}"], "Does this have the right sign?")
