@@ -62,7 +62,7 @@ def mistakes(assignment, name, answer):
         (A5, "laplaceProgram", "'linear program'", ["prior overlooked"]),
         (A1, "evaluations", "{'a': [13, 24], 'b': 11}", ["α not on both terms", "term missing"]),
         (A1, "evaluations", "{'c': [5, 9], 'd': [[8, 5], [8, 13]]}", ["one entry wrong", "entries in the wrong places"]),
-        (A1, "evaluations", "{'a': [1, 1], 'b': 17, 'e': 16}", ["other entries added"]),
+        (A1, "evaluations", "{'a': [1, 1], 'b': 17, 'e': 34}", ["other entries added"]),
         (A1, "identities", "{'e': True}", ["factors reordered freely"]),
         (A3, "costs", "{'linear train': 'td'}", ["training and predicting swapped"]),
         (A3, "costs", "{'linear train': 'n d^2', 'RBF train': 'n^3'}", ["solving not counted", "building not counted"]),

@@ -10,7 +10,7 @@ from lecture_checks.cases import Call, Check, pack
 from lecture_checks.near_miss import report, search
 from lecture_checks.near_miss.answer_copy import AnswerCopy
 from lecture_checks.near_miss.code_text import CodeText
-from lecture_checks.near_miss.edits import edits_of
+from lecture_checks.near_miss.edits import ADDITIONS, CORRECTIONS, edits_of
 from lecture_checks.questions.kit import expect
 from lecture_checks.student import check as student_check
 from lecture_checks.student.check import run
@@ -47,14 +47,19 @@ def found(monkeypatch):
 
     def near_miss(check, namespace):
         behaviour = search.behaviour_on(run(check, namespace).judged_cases)
-        return search.near_miss(search.Request(pack({"": check}), AnswerCopy.of(check.name, namespace), behaviour))
+        return search.near_misses(search.Request(pack({"": check}), AnswerCopy.of(check.name, namespace), behaviour))
 
     return near_miss
 
 
-def marked(lines):
+def under_marks(lines):
     line, marks = lines[-2:]
-    return line[marks.index("^") : len(marks)]
+    return line[marks.index("^") : len(marks)].strip()
+
+
+def marked(places):
+    [place] = places
+    return under_marks(place.lines)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +85,7 @@ def marked(lines):
             "order",
         ),
         ("A.T @ b - λ", "A.T @ b - λ + size.max()", "+ size.max()", "belong"),
-        ("/ (2 * size)", "/ 2 * size", "np.abs(A.T @ b - λ) / 2 * size", "brackets"),
+        ("/ (2 * size)", "/ 2 * size", "*", "brackets"),
         ("np.sqrt(np.sum(A ** 2, axis=0))", "np.sum(A ** 2, axis=0)", "np.sum(A ** 2, axis=0)", "function missing"),
         ("A.T @ b - λ", "A.T @ b", "A.T @ b", "term missing"),
         ("    return ", "    ", "np.abs(A.T @ b - λ) / (2 * size) + total", "returned"),
@@ -88,8 +93,24 @@ def marked(lines):
     ],
 )
 def test_the_slip_is_marked(found, old, new, place, question):
-    lines = found(check_of(RIGHT), notebook(RIGHT.replace(old, new)))
-    assert (marked(lines).strip(), question in lines[0]) == (place, True), lines
+    places = found(check_of(RIGHT), notebook(RIGHT.replace(old, new)))
+    assert any(under_marks(lines) == place and question in " ".join(asked) for asked, lines in places), places
+    assert len(places) <= report.MOST_PLACES
+
+
+def test_a_slip_that_another_place_can_make_up_for_is_marked_with_it():
+    right = "def f(A, b, c):\n    scaled = np.exp(b / 10)\n    return np.log(scaled) * 10\n"
+    check = check_of(right.replace("* 10", "* 10 + c"))
+    lines = described(check, notebook(right.replace("* 10", "* 9 + c")))
+    assert "any one of these places" in lines[0]
+    assert [under_marks(lines[: at + 1]) for at, line in enumerate(lines) if "^" in line] == ["10", "9"]
+
+
+def test_a_mistake_that_is_known_by_its_value_gets_no_second_opinion():
+    code = "def quadraticMinimizer(A, b):\n    return np.linalg.solve((A + A.T) / 2, b)\n"
+    check, namespace = graded("a1_quadratics", "0")["quadraticMinimizer"], namespace_with("a1_quadratics", code)
+    assert run(check, namespace).mistakes
+    assert described(check, namespace) == []
 
 
 def test_a_line_at_the_wrong_indent_is_marked(found):
@@ -145,7 +166,7 @@ def test_a_copy_that_behaves_otherwise_shows_nothing(found):
 def test_a_changed_operator_or_name_is_marked_on_its_own_line(found, seed):
     right = "def f(A, b, c):\n    u = A.T @ b\n    v = np.exp(u / c)\n    return np.tanh(v) ** 3\n"
     slip = random.Random(seed).choice([slip for slip in mutants(right) if slip.kind in ("operator", "name")])
-    assert found(check_of(right), notebook(slip.code))[1] == slip.diff.partition("→")[2].strip()
+    assert slip.diff.partition("→")[2].strip() in [lines[0] for _, lines in found(check_of(right), notebook(slip.code))]
 
 
 @pytest.mark.parametrize("assignment", ["a2_bases", "a3_validation", "a6_sparsity"])
@@ -154,7 +175,7 @@ def test_every_edit_of_a_master_marks_some_code(assignment):
     for name, check in graded(assignment, "0").items():
         if check.cases[0].call.args is not None:
             code = CodeText(AnswerCopy.of(name, namespace).definitions[name])
-            assert all(code.at(edit.marked).strip() for _, edit in edits_of({name: code}))
+            assert all(code.at(edit.marked).strip() for _, edit in edits_of({name: code}, CORRECTIONS + ADDITIONS))
 
 
 def described(check, namespace):
@@ -176,7 +197,7 @@ def f(A, b, c):
     check, namespace = check_of("def f(A, b, c):\n    return b * c\n"), notebook(cell)
     verdict = run(check, namespace)
     before = namespace["calls"][0], log.read_text()
-    assert marked(report.describe_near_miss(verdict, namespace)) == "/"
+    assert under_marks(report.describe_near_miss(verdict, namespace)) == "/"
     assert (namespace["calls"][0], log.read_text()) == before
 
 
@@ -187,7 +208,7 @@ def test_the_search_goes_on_past_an_endless_loop_and_a_huge_array():
         k -= 1
     return np.ones(10 + 10).sum() * b * c
 """
-    assert marked(described(check_of(right), notebook(right.replace("b * c", "b / c")))) == "/"
+    assert under_marks(described(check_of(right), notebook(right.replace("b * c", "b / c")))) == "/"
 
 
 def test_an_answer_that_cannot_be_copied_gets_no_search():

@@ -87,6 +87,10 @@ class Diagnosis:
         if judged.outcome.in_driver:
             return None
         hint = self._named(judged, [symptom for symptom in SYMPTOMS if self._fits_every_wrong_shape(symptom)])
+        if judged.broke and judged.outcome.arrays:
+            listed = " and ".join(f"`{name}`" for name in judged.outcome.arrays)
+            text = f"Your code reads the notebook's global {listed}. Do you mean an argument, or a variable of its own?"
+            return Hint("reads a global array", f"{text} {hint.text}" if hint else text, quotes_answer=True)
         if not judged.outcome.called_at:
             return hint
         return Hint(hint.name, f"{hint.text} {IN_A_HELPER.text}") if hint else IN_A_HELPER
@@ -134,7 +138,8 @@ class Diagnosis:
             if used and self._is_confirmed(mistake):
                 if used.groups():
                     return Hint(mistake.name, mistake.hint.replace("{}", used[1]), quotes_answer=True)
-                return Hint(mistake.name, mistake.hint)
+                is_conclusive = mistake.gives is not None or mistake is NO_RETURN
+                return Hint(mistake.name, mistake.hint, is_conclusive=is_conclusive)
         return None
 
     def _fits(self, mistake: Mistake, judged: JudgedCase, gives: Gives) -> bool:

@@ -55,8 +55,8 @@ def fixed_size(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
     good, bad = passed[0], broken[0]
     if good.predict is not None and _breaks(replace(good, predict=good.predict[:-1]), ask):
         text = (
-            f"It predicts {len(good.predict)} rows, and breaks on one row fewer. Does predict use a training array,"
-            " or a number of rows that does not come from its argument?"
+            f"One of your models predicts {len(good.predict)} rows, and breaks on one row fewer. Does predict use a"
+            " training array, or a number of rows that does not come from its argument?"
         )
         return Hint("predict tied to a number of rows", text)
     works_at_one_size = len({len(_rows(call)) for call in passed}) == 1

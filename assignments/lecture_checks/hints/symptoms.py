@@ -27,14 +27,14 @@ EXCEPTIONS = [
     ),
     Mistake(
         "shapes do not fit a product",
-        "Print the shape of each factor on that line. Check each one's transpose, slice and place, and that no factor"
-        " or inverse is missing. If a shape surprises you, go back to where it is made.",
+        "Print the shape of each factor on that line. If one surprises you, go back to where it is made. Common causes"
+        " are a wrong transpose, slice or order, and a missing factor or inverse.",
         raises="mismatch in its core dimension|not aligned",
     ),
     Mistake(
         "shapes do not broadcast",
-        "That line combines arrays entry by entry, and their shapes differ. Print them. Then check each `axis`,"
-        " each slice, each product's factors and their order, and that no `*` stands for `@`.",
+        "That line combines arrays entry by entry, and their shapes differ. Print them, and trace the"
+        " wrong one back. Common causes are a wrong `axis` or slice, a missing step, and a `*` where `@` belongs.",
         raises="could not be broadcast together",
     ),
     Mistake(
@@ -97,26 +97,27 @@ EXCEPTIONS = [
     ),
     Mistake(
         "a number used as an array",
-        "That line measures, indexes or loops over a single number. Is it the variable that you meant, and is no call"
-        " such as `range` missing?",
+        "That line measures, indexes or loops over a single number. Print each value there, and trace"
+        " that number back. Common causes are a wrong variable and a missing function, such as `range` or `np.zeros`.",
         raises=r"'(int|float|numpy\.float64)' (object is not (subscriptable|iterable)|has no len)"
         "|array is 0-dimensional|invalid index to scalar",
     ),
     Mistake(
         "an array where one number belongs",
-        "Something on that line needs a single value, and got an array. Print the shape of each value there. Look for"
-        " a missing product or sum, a `*` where `@` belongs, and an argument in the wrong place.",
+        "Something on that line needs a single value, and got an array. Print the shape of each value there. Common"
+        " causes are a missing product or sum, a `*` where `@` belongs, and an argument in the wrong place.",
         raises="truth value of an array with more than one element",
     ),
     Mistake(
         "the program's parts differ in size",
         "`c` has one entry for each variable. A constraint matrix has one column for each variable, and one row for"
-        " each entry of its right side. Print their shapes.",
+        " each entry of its right side. Print their shapes, and check that you pass each one.",
         raises=r"Invalid input for linprog: (A_\w+|b_\w+|c) must",
     ),
     Mistake(
         "pieces of different shapes",
-        "That line makes one array of a sequence whose items differ in shape. Print the shape of each item.",
+        "That line makes one array of a sequence whose items differ in shape. Print the shape of each item. If"
+        " they are meant to differ, they need a function that joins them, such as `vstack` or `block`.",
         raises=r"inhomogeneous shape(?!.*shape was \(4,\))",
     ),
     Mistake(
@@ -133,14 +134,14 @@ RESULTS = [
     Mistake(*LSTSQ_ITEM, seen=WRONG_SHAPE, says=r"array of shape \([01],\), where", uses=r"\blstsq\b"),
     Mistake(
         "one number where an array belongs",
-        "Follow the shapes through your code, to find where the number enters. Check that each sum has its `axis`,"
-        " and the order of what you return.",
+        "Follow the shapes through your code, to find where the number enters. Common causes are a sum with no"
+        " `axis`, a missing step, and results returned in the wrong order.",
         seen=WRONG_SHAPE,
         says="is one number, where an array",
     ),
     Mistake(
         "an array where the result is one number",
-        "Print the shapes to find where the array enters. Look for a product or a sum that is missing, a `*` where `@`"
+        "Print the shapes to find where the array enters. Common causes are a missing product or sum, a `*` where `@`"
         " belongs, and a vector in a number's place.",
         seen=WRONG_SHAPE,
         says="is an array of shape .*, where one number",
@@ -153,15 +154,15 @@ RESULTS = [
     ),
     Mistake(
         "wrong number of columns",
-        "The number of rows is right. Where does the other axis get its length? Check each range, each `axis`, and the"
-        " last factor of a product.",
+        "The number of rows is right. Where does the other axis get its length? It often comes from a range, an"
+        " `axis`, or the last factor of a product.",
         seen=WRONG_SHAPE,
         says=r"shape \((\d+), \d+\), where an array of shape \(\1, \d+\)",
     ),
     Mistake(
         "several numbers where one belongs",
         "You give a row of numbers for each one that is wanted. Print the shapes to find where the second axis enters."
-        " Look for a product or a sum that is missing, a `*` where `@` belongs, and a matrix in a vector's place.",
+        " Common causes are a missing product or sum, a `*` where `@` belongs, and a matrix in a vector's place.",
         seen=WRONG_SHAPE,
         says=r"shape \((\d+), \d+\), where an array of shape \(\1,\)",
     ),

@@ -30,7 +30,7 @@ def letter_form(outcome: Outcome, among: list[str]) -> str:
     for option in among:
         if option.strip(" ().").lower() == text:
             return option
-    raise Wrong(f"give one of these, as text in quotes: {', '.join(among)}.")
+    raise Wrong(f"give one of these, in quotes and spelt as here: {', '.join(among)}.")
 
 
 @rule

@@ -93,3 +93,4 @@ class Hint:
     name: str
     text: str
     quotes_answer: bool = False  # its text holds a name or a number that came from the student's process
+    is_conclusive: bool = False  # the result is just what this mistake gives

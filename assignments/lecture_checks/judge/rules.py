@@ -78,7 +78,7 @@ def least_error(
             if np.abs(r).min() < ROUNDING * scale:
                 seen.append(ONE_SIDE)
         elif negative and predictions.any() and min(bias, w.min()) > BELOW_ZERO:
-            message += " None of your weights is negative."
+            message += " Your fit has no negative slope or bias."
             seen.append(NONE_NEGATIVE)
         if error < least * (1 + NEAR_GAP):
             seen.append(NEARLY_LEAST)

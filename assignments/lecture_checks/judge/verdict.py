@@ -58,7 +58,7 @@ class Verdict:
         return self.describe(with_passes=True)
 
     def describe(self, with_passes: bool) -> list[str]:
-        lines = [line for note in self.notes for line in _wrap(note, "  ")]
+        lines = [line for note in self.notes for line in wrap(note, "  ")]
         if not self.answered and not self.discreet:
             return lines + [
                 f"  {why}" for why in dict.fromkeys(judged.outcome.unanswered for judged in self.judged_cases)
@@ -66,7 +66,7 @@ class Verdict:
         if self.library:
             library = "a library" if self.discreet else self.library
             why = f"Your answer hands the work to {library}, so it earns nothing. Write that part yourself."
-            return lines + _wrap(why, "  ✗ ")
+            return lines + wrap(why, "  ✗ ")
         failed = [judged for judged in self.judged_cases if not judged.passed]
         for number, judged in enumerate(self.judged_cases):
             if not judged.passed:
@@ -74,22 +74,22 @@ class Verdict:
             elif with_passes:
                 lines.append(f"  ✓ {judged.case.title}" + (": the form is readable" if self.check.form_only else ""))
             if number in self.hints:
-                lines += _wrap(f"Hint ({self.hints[number].name}): {self.hints[number].text}", "    ")
+                lines += wrap(f"Hint ({self.hints[number].name}): {self.hints[number].text}", "    ")
         if failed and self.check.see:
-            lines += _wrap(f'See "{self.check.see}" in the book.', "  ")
+            lines += wrap(f'See "{self.check.see}" in the book.', "  ")
         return lines
 
     def _failure(self, judged: JudgedCase, is_first: bool) -> list[str]:
         if self.discreet:
             return [f"  ✗ {judged.case.title}"]
         outcome = judged.outcome
-        lines = _wrap(f"{judged.case.title}: {judged.wrong}", "  ✗ ")
+        lines = wrap(f"{judged.case.title}: {judged.wrong}", "  ✗ ")
         if outcome.error and outcome.line:
             lines.append(f"    at: {outcome.line}")
         if outcome.called_at:
             lines.append(f"    called from: {outcome.called_at}")
         if is_first:
-            lines += _wrap(compare_lines(judged), "    ")
+            lines += wrap(compare_lines(judged), "    ")
             if self.shows_printed and outcome.printed.strip():
                 lines += ["    Your code printed:", textwrap.indent(outcome.printed.rstrip(), "    | ")]
         return lines
@@ -100,5 +100,5 @@ def judge(check: Check, outcomes: list[Outcome]) -> Verdict:
     return Verdict(check, [JudgedCase.of(case, outcome) for case, outcome in zip(check.cases, outcomes)])
 
 
-def _wrap(text: str, lead: str) -> list[str]:
+def wrap(text: str, lead: str) -> list[str]:
     return textwrap.wrap(text, 100, initial_indent=lead, subsequent_indent="    ", break_on_hyphens=False)

@@ -14,6 +14,9 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def overlaps(self, other: Span) -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 class CodeText:
     def __init__(self, text: str) -> None:

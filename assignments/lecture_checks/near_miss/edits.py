@@ -1,10 +1,10 @@
-"""The small edits that may mend a piece of code, with the likeliest first."""
+"""The small edits that may mend a piece of code."""
 
 from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -53,35 +53,6 @@ class Edit(NamedTuple):
     marked: Span
 
 
-def edits_of(definitions: dict[str, CodeText]) -> Iterator[tuple[str, Edit]]:
-    """Yield each edit with its definition's name. Those that add something come last, since there are most of them."""
-    editors = {name: _Editor(code) for name, code in definitions.items()}
-    kinds = [
-        _Editor.returns,
-        _Editor.brackets,
-        _Editor.operators,
-        _Editor.variables,
-        _Editor.slices,
-        _Editor.constants,
-        _Editor.removals,
-        _Editor.functions,
-        _Editor.transposes,
-        _Editor.orders,
-        _Editor.axes,
-        _Editor.indents,
-        _Editor.signs,
-        _Editor.arguments,
-        _Editor.indexes,
-        _Editor.calls,
-        _Editor.terms,
-    ]
-    for kind in kinds:
-        for name, editor in editors.items():
-            for node in editor.nodes:
-                for edit in kind(editor, node):
-                    yield name, edit
-
-
 class _Editor:
     """Each public method yields the edits of one kind at one node."""
 
@@ -118,7 +89,8 @@ class _Editor:
                 what = "index"
             elif isinstance(parent, ast.keyword) and parent.arg == "axis":
                 what = "axis"
-            for other in dict.fromkeys([value + 1, value - 1, 0, 1, 2, -value, value * 2, value / 2, 0.5]):
+            half = value // 2 if isinstance(value, int) else value / 2  # a float for an integer may mend by its type
+            for other in dict.fromkeys([value + 1, value - 1, 0, 1, 2, value * 2, half]):
                 yield self._edit(node, f"({other})", f"Is this the right {what}?")
 
     def functions(self, node: ast.AST) -> Iterator[Edit]:
@@ -165,15 +137,15 @@ class _Editor:
                 yield self._with_argument(node, axis, "Along which axis should this work?")
 
     def brackets(self, node: ast.AST) -> Iterator[Edit]:
-        question = "Are the brackets where you mean them to be?"
-        if isinstance(node, ast.BinOp):
-            left, operator, right = self._sides(node)
+        question, marked = "Are the brackets where you mean them to be?", self._operator(node)
+        if isinstance(node, ast.BinOp) and marked:
+            whole, (left, operator, right) = self.code.span(node), self._sides(node)
             if isinstance(node.left, ast.BinOp):
                 first, inner, second = self._sides(node.left)
-                yield self._edit(node, f"({first} {inner} ({second} {operator} {right}))", question)
+                yield Edit(whole, f"({first} {inner} ({second} {operator} {right}))", question, marked)
             if isinstance(node.right, ast.BinOp):
                 first, inner, second = self._sides(node.right)
-                yield self._edit(node, f"(({left} {operator} {first}) {inner} {second})", question)
+                yield Edit(whole, f"(({left} {operator} {first}) {inner} {second})", question, marked)
 
     def indents(self, node: ast.AST) -> Iterator[Edit]:
         """Move a block's first or last statement out of it, or the statement after a block into it."""
@@ -192,7 +164,8 @@ class _Editor:
                     yield Edit(code.indent(after), deeper, "Is this indented as you mean it to be?", code.span(after))
 
     def transposes(self, node: ast.AST) -> Iterator[Edit]:
-        yield from self._around(node, ["{}.T"], "Should this be transposed?")
+        if getattr(node, "attr", "") != "T" and getattr(self.parents.get(node), "attr", "") != "T":
+            yield from self._around(node, ["{}.T"], "Should this be transposed?")
 
     def signs(self, node: ast.AST) -> Iterator[Edit]:
         yield from self._around(node, ["-{}"], "Does this have the right sign?")
@@ -207,16 +180,18 @@ class _Editor:
         yield from self._around(node, ["{}[:, None]", "{}.ravel()"], "Should this be flat, or a column?")
         indexes = ["0", "1", "1:", ":-1", *self.names, *(f":, {name}" for name in self.names)]
         parts = ["{}[" + index + "]" for index in indexes]
-        yield from self._around(node, parts, "Do you need all of this, or a part of it?")
+        yield from self._around(node, parts, "Is an index or a slice missing here?")
         yield from self._around(node, ["{}.copy()"], "Do you need this very array, or a copy of it?")
 
     def calls(self, node: ast.AST) -> Iterator[Edit]:
+        if self._is_part_taken(node):
+            return
         yield from self._around(node, ["len({})"], "Do you mean this, or its length?")
         calls = [function + "({})" for function in OFTEN_LEFT_OUT]
         yield from self._around(node, calls, "Is a function missing around this?")
 
     def terms(self, node: ast.AST) -> Iterator[Edit]:
-        if not self._is_value(node) or isinstance(self.parents.get(node), ast.Attribute):
+        if not self._is_value(node) or self._is_part_taken(node):
             return
         names = [name for name in self.names if name != self.code.of(node)]
         yield from self._around(node, ["{} ** 2"], "Is a power missing here?")
@@ -266,6 +241,11 @@ class _Editor:
         found = OPERATOR.search(uncommented)
         return Span(between.start + found.start(), between.start + found.end()) if found else None
 
+    def _is_part_taken(self, node: ast.AST) -> bool:
+        """Return whether an index or a dot follows. What is missing is then better marked on the whole."""
+        parent = self.parents.get(node)
+        return isinstance(parent, (ast.Attribute, ast.Subscript)) and node is parent.value
+
     def _is_value(self, node: ast.AST) -> bool:
         """Return whether the node is read as data. A called function is not, nor is the `np` of `np.sum`."""
         parent = self.parents.get(node)
@@ -274,6 +254,34 @@ class _Editor:
         text = self.code.of(node)
         is_module = isinstance(parent, ast.Attribute) and re.fullmatch(r"[\w.]+", text)
         return not is_module or text in self.names or text.partition(".")[0] in self.names
+
+
+Kind = Callable[[_Editor, ast.AST], Iterator[Edit]]
+CORRECTIONS: list[Kind] = [
+    _Editor.returns,
+    _Editor.brackets,
+    _Editor.operators,
+    _Editor.variables,
+    _Editor.slices,
+    _Editor.constants,
+    _Editor.removals,
+    _Editor.functions,
+    _Editor.transposes,
+    _Editor.orders,
+    _Editor.axes,
+    _Editor.indents,
+]
+ADDITIONS: list[Kind] = [_Editor.signs, _Editor.arguments, _Editor.indexes, _Editor.calls, _Editor.terms]
+
+
+def edits_of(definitions: dict[str, CodeText], kinds: list[Kind]) -> Iterator[tuple[str, Edit]]:
+    """Yield each edit of these kinds, with its definition's name."""
+    editors = {name: _Editor(code) for name, code in definitions.items()}
+    for kind in kinds:
+        for name, editor in editors.items():
+            for node in editor.nodes:
+                for edit in kind(editor, node):
+                    yield name, edit
 
 
 def _others(word: str, groups: list[list[str]]) -> list[str]:

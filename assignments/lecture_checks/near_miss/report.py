@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import json
 import os
 import pickle
 import subprocess
 import sys
-import textwrap
 from pathlib import Path
 from typing import Any
 
 from ..cases import pack
-from ..judge.verdict import Verdict
+from ..judge.verdict import Verdict, wrap
 from . import search
 from .answer_copy import AnswerCopy, CannotCopy
 
 MOST_SECONDS = 3 * search.SECONDS  # with imports, and a last edit that cannot be interrupted
+MOST_PLACES = 4  # with more, the marks say little of where the slip is
+AT_ONE_PLACE = "One small change here makes every case pass. Check this place, and any code that must agree with it."
+AT_ANY_PLACE = (
+    "One small change at any one of these places makes every case pass, so the others may be right as they are."
+)
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
 
 
@@ -26,26 +31,30 @@ def describe_near_miss(verdict: Verdict, namespace: dict[str, Any]) -> list[str]
     try:
         answer = AnswerCopy.of(verdict.check.name, namespace)
         behaviour = search.behaviour_on(verdict.judged_cases)
-        found = _searched(search.Request(pack({verdict.check.name: verdict.check}), answer, behaviour))
+        places = _searched(search.Request(pack({verdict.check.name: verdict.check}), answer, behaviour))
     except (CannotCopy, OSError, subprocess.TimeoutExpired):
         return []
-    if not found:
+    if not places or len(places) > MOST_PLACES:
         return []
-    question, *marked = found
-    text = f"Hint (near miss): One small change at the marked place makes every case pass. {question}"
-    return [*textwrap.wrap(text, 100, initial_indent="  ", subsequent_indent="    "), *(f"      {m}" for m in marked)]
+    text = AT_ONE_PLACE if len(places) == 1 else AT_ANY_PLACE
+    lines = wrap(f"Hint (near miss): {text}", "  ")
+    for place in places:
+        lines += [*wrap(" ".join(place.questions), "    "), *(f"      {line}" for line in place.lines)]
+    return lines
 
 
 def _is_worth_a_search(verdict: Verdict) -> bool:
     """Return whether this is a failing function that is quick to try. A note says that the fault lies in another."""
     if verdict.share == 1 or not verdict.answered or verdict.library or verdict.notes:
         return False
+    if any(hint.is_conclusive for hint in verdict.hints.values()):
+        return False  # that hint names the mistake, and an edit that makes up for it elsewhere would lead away
     if verdict.check.form_only or any(case.form or case.call.args is None for case in verdict.check.cases):
         return False
     return sum(judged.outcome.seconds for judged in verdict.judged_cases) < search.SECONDS
 
 
-def _searched(request: search.Request) -> list[str]:
+def _searched(request: search.Request) -> list[search.Place]:
     path = os.pathsep.join([str(Path(__file__).parents[2]), *sys.path])
     done = subprocess.run(
         [sys.executable, "-B", "-c", f"from {search.__name__} import main; main()"],
@@ -55,4 +64,4 @@ def _searched(request: search.Request) -> list[str]:
         env=os.environ | ENVIRONMENT | {"PYTHONPATH": path},
         timeout=MOST_SECONDS,
     )
-    return done.stdout.decode().splitlines()
+    return [search.Place(*place) for place in json.loads(done.stdout or "[]")]  # it is empty if the process crashed

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import json
 import os
 import pickle
 import signal
@@ -13,7 +14,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,8 +23,8 @@ from ..judge.judged_case import JudgedCase
 from ..outcome import Outcome, Wrong
 from ..probe.attempt import attempt
 from .answer_copy import AnswerCopy
-from .code_text import CodeText
-from .edits import NUMPY, edits_of
+from .code_text import CodeText, Span
+from .edits import ADDITIONS, CORRECTIONS, NUMPY, Edit, edits_of
 
 SECONDS = 3  # for all the edits
 # An edit may make a loop endless. On its first case it gets this long, or so many times the answer's own time.
@@ -31,6 +32,7 @@ FIRST_CASE_SECONDS = 0.1
 SLOWER = 5
 MOST_MEMORY = 2 << 30  # bytes
 CHANGES_THE_MACHINE = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.truncate", "os.system", "subprocess.Popen")
+Questions = dict[tuple[str, Span], list[str]]  # by the name of a definition, and the span that is marked in it
 
 
 @dataclass
@@ -40,13 +42,22 @@ class Request:
     behaviour: list[tuple[bool, str]]  # in the notebook
 
 
+class Place(NamedTuple):
+    questions: list[str]
+    lines: list[str]  # of code, each with its marks under it
+
+
 def behaviour_on(judged_cases: list[JudgedCase]) -> list[tuple[bool, str]]:
     """Return whether each case passed, and the kind of exception that it raised."""
     return [(judged.passed, judged.outcome.raised.kind) for judged in judged_cases]
 
 
-def near_miss(request: Request) -> list[str]:
-    """Return a question and the marked lines for the first edit that passes every case, or [] if none does."""
+def near_misses(request: Request) -> list[Place]:
+    """Return the places at which one edit makes every case pass.
+
+    An edit can make up for a slip elsewhere, so the search goes on after it has found one. An addition does so more
+    easily than a correction, and is tried only if no correction mends the answer.
+    """
     [check], answer = unpack(request.packed_check).values(), request.answer
     unedited = [_judged(check, case, answer.namespace({})) for case in check.cases]
     if behaviour_on(unedited) != request.behaviour:
@@ -56,16 +67,31 @@ def near_miss(request: Request) -> list[str]:
     first_limit = max(FIRST_CASE_SECONDS, SLOWER * unedited[0].outcome.seconds)
     deadline = time.monotonic() + SECONDS
     codes = {name: CodeText(answer.definitions[name]) for name in answer.editable}
-    for name, edit in edits_of(codes):
-        if time.monotonic() > deadline:
+    questions: Questions = {}
+    for kinds in (CORRECTIONS, ADDITIONS):
+        for name, edit in edits_of(codes, kinds):
+            if time.monotonic() > deadline:
+                break
+            if not _says_more(name, edit, questions):
+                continue
+            edited = {name: codes[name].with_replaced(edit.span, edit.new)}
+            if _passes(check, cases[:1], answer, edited, first_limit) and _passes(check, cases, answer, edited):
+                questions.setdefault((name, edit.marked), []).append(edit.question)
+        if questions:
             break
-        edited = {name: codes[name].with_replaced(edit.span, edit.new)}
-        if _passes(check, cases[:1], answer, edited, first_limit) and _passes(check, cases, answer, edited, SECONDS):
-            return [edit.question, *codes[name].underlined(edit.marked)]
-    return []
+    return [Place(asked, codes[name].underlined(span)) for (name, span), asked in questions.items()]
 
 
-def _passes(check: Check, cases: list[Case], answer: AnswerCopy, edited: dict[str, str], seconds: float) -> bool:
+def _says_more(name: str, edit: Edit, questions: Questions) -> bool:
+    """Return whether the edit marks a place apart from those found, or has a new question about one of them."""
+    if (name, edit.marked) in questions:
+        return edit.question not in questions[name, edit.marked]
+    return not any(name == other and edit.marked.overlaps(span) for other, span in questions)
+
+
+def _passes(
+    check: Check, cases: list[Case], answer: AnswerCopy, edited: dict[str, str], seconds: float = SECONDS
+) -> bool:
     try:
         with _interrupted_after(seconds):
             namespace = answer.namespace(edited)
@@ -100,7 +126,7 @@ def _refuse_changes(event: str, args: Any) -> None:
 
 
 def main() -> None:
-    """Read a pickled request, and write the lines of the result."""
+    """Read a pickled request, and write the places as JSON."""
     request: Request = pickle.load(sys.stdin.buffer)
     result = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # LAPACK complains of NaN straight to the file descriptor
@@ -112,4 +138,4 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     sys.addaudithook(_refuse_changes)
     with result:
-        result.write("\n".join(near_miss(request)))
+        json.dump(near_misses(request), result)

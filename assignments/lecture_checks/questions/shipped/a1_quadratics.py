@@ -58,7 +58,7 @@ def evaluations(rng: Generator) -> list[Case]:
     entrywise = "entry-by-entry product", "`*` multiplies entry by entry. The matrix product is `@`."
     unscaled = "α not on both terms", "α multiplies everything inside the brackets."
     half_done = "term missing", "That is one of the two terms alone."
-    not_a_trace = "other entries added", "That is a sum of entries of AᵀA, and not of its diagonal alone."
+    not_a_trace = "other entries added", "That is the sum of all the entries of AᵀA, and not of its diagonal alone."
     sums = [
         Mistake("norm not squared", "The norm is squared.", gives=x @ y + np.linalg.norm(x)),
         *(Mistake(*half_done, gives=term) for term in (x @ y, x @ x)),
@@ -66,7 +66,7 @@ def evaluations(rng: Generator) -> list[Case]:
     ]
     traces = [
         Mistake(*entrywise, gives=np.trace(A * A)),
-        *(Mistake(*not_a_trace, gives=wrong) for wrong in (np.sum(A.T @ A), np.trace(np.fliplr(A.T @ A)))),
+        Mistake(*not_a_trace, gives=np.sum(A.T @ A)),
     ]
     parts = {
         "a": (alpha * (x + y), [Mistake(*unscaled, gives=wrong) for wrong in (alpha * x + y, x + alpha * y, x + y)]),
@@ -156,7 +156,7 @@ def derivative_cases(title: str, f: Callable[..., Any], args: list[Any], *mistak
     if not H.any():
         idle = idle_arguments(args)
         gradient, hessian = (Case(title, Call(args), "pair", key | {"wanted": part}) for part in ([g, None], [None, H]))
-        flat = "Your gradient is right, and your Hessian is not. How does that gradient change with x?"
+        flat = "Your gradient is right, and your Hessian is not. Print it. Is it the matrix of that gradient's slopes?"
         known.append(Mistake("Hessian of a linear function", flat, passes=gradient, fails=hessian))
     cases = [
         Case(

@@ -91,7 +91,7 @@ SPLIT_SLIPS = [
     Mistake("targets of other rows", "Use one list of row numbers to pick from both X and y.", seen=Scheme.MISALIGNED),
     Mistake(
         "rows looked for along the wrong axis",
-        "A row number is used to pick a column. Rows lie along axis 0.",
+        "A row number is used to pick a column. Rows lie along axis 0 of `X`, and axis 1 of its transpose.",
         raises="IndexError: (index .* out of bounds|boolean index did not match)",
         at=r"delete\(.*axis ?= ?-?1|X\.T\b|X\[:, ?[a-z~]",
     ),
@@ -113,7 +113,7 @@ SPLIT_SLIPS = [
     ),
     Mistake(
         "no rows to fit or test",
-        "A fit was given no rows, or asked about none. Print the size of each part. Does it follow from `len(y)`?",
+        "A fit was given no rows, or asked about none. Print the size of each part. Why is one empty?",
         seen=Scheme.EMPTY_FOLD,
     ),
     Mistake(

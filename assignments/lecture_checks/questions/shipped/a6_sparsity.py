@@ -108,7 +108,7 @@ def sigmoidBasis(rng: Generator) -> list[Case]:
                 gives=1 / (1 - (x[:, None] - centers) / s),
             ),
             Mistake("1 missing", "This is 1/e⁻ᵃ. Compare it with sig(a).", gives=Phi / (1 - Phi)),
-            Mistake("reciprocal missing", "This is the logistic function's denominator.", gives=1 / Phi),
+            Mistake("fraction upside down", "This is 1 over the logistic function.", gives=1 / Phi),
             Mistake("wrong denominator", "This is 1/(1 − e⁻ᵃ). Compare it with sig(a).", gives=Phi / (2 * Phi - 1)),
             Mistake("tanh for the logistic", "tanh runs from −1 to 1.", gives=2 * sigmoid_basis(x, centers, s / 2) - 1),
             *shape_slips(Phi),
@@ -159,8 +159,8 @@ def pseudoInverse(rng: Generator) -> list[Case]:
         elif n != m:
             shape, gram = ("tall", "ΦᵀΦ") if n < m else ("wide", "ΦΦᵀ")
             text = (
-                f"It is right for this matrix's transpose, which is {shape}. Does a step need {gram} to have an"
-                " inverse, or take a size from the wrong axis?"
+                f"It is right for this matrix's transpose, which is {shape}. Follow the shapes through your steps"
+                f" for both. Here {gram} has eigenvalues of 0, and there it has none."
             )
             mistakes.append(Mistake("right for the transpose", text, passes=plain(A.T), fails=plain(A)))
         factors = (
@@ -326,7 +326,8 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
             made.mistakes.append(Mistake(name, hint, passes=ordinary, fails=plain(Phi, t, eta)))
         multiplier = replace(plain(Phi, t, eta), key=made.key | {"wanted": [None, made.key["wanted"][1]]})
         other = "Your λ is right, and the first item of your pair is not. It should hold ridge's weights for that λ."
-        made.mistakes.append(Mistake("only λ is right", other, passes=multiplier, fails=plain(Phi, t, eta)))
+        if lam != 0:  # an answer that finds no λ at all is right about a λ of 0
+            made.mistakes.append(Mistake("only λ is right", other, passes=multiplier, fails=plain(Phi, t, eta)))
         bracket = "The function that you solve has one sign at both ends of your range. Print it at each end."
         made.mistakes += [
             Mistake("root not bracketed", bracket, raises="must have different signs"),
@@ -341,7 +342,7 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
         "fails for a small λ",
         "It needs a λ below 1. Check where your search starts and stops, and your test of the budget.",
     )
-    ample = "fails for an inactive constraint", "Least squares is within this budget. What does λg = 0 say?"
+    ample = "fails for an inactive constraint", "Least squares is within this budget. What are the weights and λ then?"
     Phi, t = np.array([[1.0, 0], [0, 2], [1, 1]]), np.array([3.0, 4, 5])
     return [
         case("a budget of about half of what least squares spends", ORDINARY_PENALTY, 12),
@@ -490,7 +491,9 @@ def lassoWeights(rng: Generator) -> list[Case]:
         made.mistakes += [
             Mistake("columns taken as orthonormal", once, gives=soft_threshold(t @ Phi, gamma)),
             Mistake(
-                "all weights zero", "Is each update made and stored? Is your threshold too large?", gives=np.zeros(m)
+                "all weights zero",
+                "Print the weights as you go. Do they never move, or are they shrunk back?",
+                gives=np.zeros(m),
             ),
             Mistake(*HARD, seen=UNSHRUNK),
         ]

@@ -82,7 +82,7 @@ def fitting_slips(X: np.ndarray, y: np.ndarray, rows: np.ndarray, fit: Callable[
         ),
         Mistake(
             "one weight too many in predict",
-            "The product in predict has one more weight than the rows have columns. Is the bias among them?",
+            "The product in predict has one more weight than the rows have columns. Which weights should it have?",
             raises=mismatch(d, d + 1),
             in_predict=True,
         ),
