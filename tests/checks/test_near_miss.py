@@ -94,7 +94,7 @@ def marked(places):
 )
 def test_the_slip_is_marked(found, old, new, place, question):
     places = found(check_of(RIGHT), notebook(RIGHT.replace(old, new)))
-    assert any(under_marks(lines) == place and question in " ".join(asked) for asked, lines in places), places
+    assert any(under_marks(lines) == place and question in " ".join(asked) for _, asked, lines in places), places
     assert len(places) <= report.MOST_PLACES
 
 
@@ -119,6 +119,12 @@ def test_a_line_at_the_wrong_indent_is_marked(found):
     assert marked(found(check_of(right), notebook(early_return))) == "return total * A[0]"
     reset = right.replace("    total = 0\n    for t in b:\n", "    for t in b:\n        total = 0\n")
     assert marked(found(check_of(right), notebook(reset))) == "total = 0"
+
+
+def test_the_mark_stands_under_its_code_whatever_the_letters(found):
+    right = "def f(A, b, c):\n    # a comment\n    步 = x̂ =\tb * c\n    return x̂\n"
+    [place] = found(check_of(right), notebook(right.replace("b * c", "b / c")))
+    assert place == ("Line 3 of f", ["Is this the right operator?"], ["步 = x̂ = b / c", " " * 11 + "^"])
 
 
 def test_two_slips_are_no_near_miss(found):
@@ -166,7 +172,9 @@ def test_a_copy_that_behaves_otherwise_shows_nothing(found):
 def test_a_changed_operator_or_name_is_marked_on_its_own_line(found, seed):
     right = "def f(A, b, c):\n    u = A.T @ b\n    v = np.exp(u / c)\n    return np.tanh(v) ** 3\n"
     slip = random.Random(seed).choice([slip for slip in mutants(right) if slip.kind in ("operator", "name")])
-    assert slip.diff.partition("→")[2].strip() in [lines[0] for _, lines in found(check_of(right), notebook(slip.code))]
+    assert slip.diff.partition("→")[2].strip() in [
+        lines[0] for _, _, lines in found(check_of(right), notebook(slip.code))
+    ]
 
 
 @pytest.mark.parametrize("assignment", ["a2_bases", "a3_validation", "a6_sparsity"])

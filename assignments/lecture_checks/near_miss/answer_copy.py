@@ -36,7 +36,7 @@ class AnswerCopy:
 
     def namespace(self, edited: dict[str, str]) -> dict[str, Any]:
         """Return a new notebook that holds the answer, with the edited definitions in the place of its own."""
-        namespace: dict[str, Any] = {"__name__": "__main__"}
+        namespace: dict[str, Any] = {"__name__": "__main__", "display": print}  # IPython has it built in
         namespace |= {name: importlib.import_module(module) for name, module in self.modules.items()}
         namespace |= {name: pickle.loads(value) for name, value in self.values.items()}
         for source in (self.definitions | edited).values():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import unicodedata
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -44,15 +45,19 @@ class CodeText:
     def with_replaced(self, span: Span, new: str) -> str:
         return self.text[: span.start] + new + self.text[span.end :]
 
+    def line_of(self, span: Span) -> int:
+        """Return the number of the line on which the span starts, counted from 1."""
+        return self.text.count("\n", 0, span.start) + 1
+
     def underlined(self, span: Span) -> list[str]:
         """Return each line that the span touches, without its indent, and under it a line that marks the span."""
         shown = []
         for line, start in zip(self._lines, self._line_starts):
-            code = line.strip()
-            start += len(line) - len(line.lstrip())
-            marks = "".join("^" if span.start <= start + at < span.end else " " for at in range(len(code))).rstrip()
-            if marks:
-                shown += [code, marks]
+            code = line.strip().replace("\t", " ")
+            letters = enumerate(code, start + len(line) - len(line.lstrip()))
+            marks = "".join(("^" if span.start <= at < span.end else " ") * _width(letter) for at, letter in letters)
+            if marks.strip():
+                shown += [code, marks.rstrip()]
         return shown
 
     def _position(self, line: int, byte: int) -> int:
@@ -71,3 +76,10 @@ def working_nodes(node: ast.AST) -> Iterator[ast.AST]:
 
 def _is_print(node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id == "print"
+
+
+def _width(letter: str) -> int:
+    """Return how many columns the letter takes. The hat of x̂ takes none, and a Chinese character takes two."""
+    if unicodedata.combining(letter):
+        return 0
+    return 2 if unicodedata.east_asian_width(letter) in "WF" else 1

@@ -15,7 +15,8 @@ from ..judge.verdict import Verdict, wrap
 from . import search
 from .answer_copy import AnswerCopy, CannotCopy
 
-MOST_SECONDS = 3 * search.SECONDS  # with imports, and a last edit that cannot be interrupted
+MOST_SECONDS = 2 * search.SECONDS  # with imports, and a last edit that cannot be interrupted
+FEWEST_RUNS = 5  # of all the cases, for which a search must have time
 MOST_PLACES = 4  # with more, the marks say little of where the slip is
 AT_ONE_PLACE = "One small change here makes every case pass. Check this place, and any code that must agree with it."
 AT_ANY_PLACE = (
@@ -39,7 +40,8 @@ def describe_near_miss(verdict: Verdict, namespace: dict[str, Any]) -> list[str]
     text = AT_ONE_PLACE if len(places) == 1 else AT_ANY_PLACE
     lines = wrap(f"Hint (near miss): {text}", "  ")
     for place in places:
-        lines += [*wrap(" ".join(place.questions), "    "), *(f"      {line}" for line in place.lines)]
+        lines += wrap(f"{place.where}: {' '.join(place.questions)}", "    ")
+        lines += [f"      {line}" for line in place.lines]
     return lines
 
 
@@ -51,7 +53,7 @@ def _is_worth_a_search(verdict: Verdict) -> bool:
         return False  # that hint names the mistake, and an edit that makes up for it elsewhere would lead away
     if verdict.check.form_only or any(case.form or case.call.args is None for case in verdict.check.cases):
         return False
-    return sum(judged.outcome.seconds for judged in verdict.judged_cases) < search.SECONDS
+    return sum(judged.outcome.seconds for judged in verdict.judged_cases) < search.SECONDS / FEWEST_RUNS
 
 
 def _searched(request: search.Request) -> list[search.Place]:

@@ -43,6 +43,7 @@ class Request:
 
 
 class Place(NamedTuple):
+    where: str  # such as "Line 3 of polyBasis"
     questions: list[str]
     lines: list[str]  # of code, each with its marks under it
 
@@ -58,6 +59,7 @@ def near_misses(request: Request) -> list[Place]:
     An edit can make up for a slip elsewhere, so the search goes on after it has found one. An addition does so more
     easily than a correction, and is tried only if no correction mends the answer.
     """
+    deadline = time.monotonic() + SECONDS
     [check], answer = unpack(request.packed_check).values(), request.answer
     unedited = [_judged(check, case, answer.namespace({})) for case in check.cases]
     if behaviour_on(unedited) != request.behaviour:
@@ -65,21 +67,26 @@ def near_misses(request: Request) -> list[Place]:
     unedited.sort(key=lambda judged: (judged.passed, judged.outcome.seconds))
     cases = [judged.case for judged in unedited]
     first_limit = max(FIRST_CASE_SECONDS, SLOWER * unedited[0].outcome.seconds)
-    deadline = time.monotonic() + SECONDS
     codes = {name: CodeText(answer.definitions[name]) for name in answer.editable}
     questions: Questions = {}
     for kinds in (CORRECTIONS, ADDITIONS):
         for name, edit in edits_of(codes, kinds):
-            if time.monotonic() > deadline:
+            left = deadline - time.monotonic()
+            if left <= 0:
                 break
             if not _says_more(name, edit, questions):
                 continue
             edited = {name: codes[name].with_replaced(edit.span, edit.new)}
-            if _passes(check, cases[:1], answer, edited, first_limit) and _passes(check, cases, answer, edited):
+            if not _passes(check, cases[:1], answer, edited, min(first_limit, left)):
+                continue
+            if _passes(check, cases[1:], answer, edited, left):
                 questions.setdefault((name, edit.marked), []).append(edit.question)
         if questions:
             break
-    return [Place(asked, codes[name].underlined(span)) for (name, span), asked in questions.items()]
+    return [
+        Place(f"Line {codes[name].line_of(span)} of {name}", asked, codes[name].underlined(span))
+        for (name, span), asked in questions.items()
+    ]
 
 
 def _says_more(name: str, edit: Edit, questions: Questions) -> bool:
@@ -89,9 +96,7 @@ def _says_more(name: str, edit: Edit, questions: Questions) -> bool:
     return not any(name == other and edit.marked.overlaps(span) for other, span in questions)
 
 
-def _passes(
-    check: Check, cases: list[Case], answer: AnswerCopy, edited: dict[str, str], seconds: float = SECONDS
-) -> bool:
+def _passes(check: Check, cases: list[Case], answer: AnswerCopy, edited: dict[str, str], seconds: float) -> bool:
     try:
         with _interrupted_after(seconds):
             namespace = answer.namespace(edited)
