@@ -74,3 +74,14 @@ def test_at_home_an_answer_gets_its_own_hint_and_no_other(at_home, answer):
         assert all(JudgedCase.of(case, ask(case.call)).passed for case in check.examples)
     else:
         assert [answer.hint in name for name in verdict.mistakes] == ([True] if answer.hint else [])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_folds_that_a_die_deals_are_even_enough(at_home, seed):
+    code = f"""def crossValidate(X, y, sigma, lam):
+    die, squares = np.random.default_rng({seed}).integers(10, size=len(y)), []
+    for k in range(10):
+        model = leastSquaresRBF(X[die != k], y[die != k], sigma, lam)
+        squares += list((model.predict(X[die == k]) - y[die == k]) ** 2)
+    return np.mean(squares)"""
+    assert run(at_home["crossValidate"], namespace_with(A3, code)).share == 1

@@ -15,6 +15,9 @@ from .stand_in import flattery, prediction
 ROUNDING = 1e-7  # relative: the same sum, added up in another order
 EXACT = 1e-9  # relative: tight, since a wrong error is matched against many candidates and must not hit one by chance
 FOLDS = 10
+# Folds are of about equal size if each is within so many standard deviations of those that a die would deal. Rounding
+# the size up or down leaves the last fold out by up to nine rows, which is allowed too.
+FOLD_DEVIATIONS = 5
 LEAST_HELD = 0.1  # the share of the rows that any cross-validation holds out, in all its folds together
 
 
@@ -35,6 +38,7 @@ class Scheme:
     OTHER_COUNT = "another number of folds"
     HELD_TWICE = "rows held out twice"
     REMAINDER = "the remainder never held out"
+    UNEVEN = "folds of very different sizes"
     OTHER_LAM = "another lam"
     OTHER_SIGMA = "another sigma"
     SETTINGS_SWAPPED = "sigma and lam swapped"
@@ -91,6 +95,9 @@ def cross_validation(outcome: Outcome, x: Any, y: Any, sigma: float, lam: float,
     if never:
         seen = [Scheme.REMAINDER] if never == len(x) % FOLDS else []
         raise Wrong(f"{never} of the {len(x)} rows were never held out.", *seen)
+    sizes, even = np.array([fit.tested.sum() for fit in fits]), len(x) / FOLDS
+    if np.abs(sizes - even).max() > max(FOLDS - 1, FOLD_DEVIATIONS * even**0.5):
+        raise Wrong(f"your folds have from {sizes.min()} to {sizes.max()} rows.", Scheme.UNEVEN)
     if not all((fit.trained | fit.tested).all() for fit in fits):
         raise Wrong("a fit was not trained on all of the other nine folds.")
     _check_scattered(fits)

@@ -49,6 +49,13 @@ q.wrong("odd number", SPLIT + ERRORS.replace("X[a]", "X[a].reshape(len(y) // 2, 
 LOOP = SPLIT + "{}\nfor s in sigmas:\n    e = meanSquaredError(leastSquaresRBF(X[a], y[a], s), X[b], y[b])\n    {}\n"
 KEEP = "if e < least: least, best = e, s"
 q.right(LOOP.format("least = np.inf", KEEP) + "return best")
+q.right(LOOP.format("least = 1000", KEEP) + "return best")
+for hint, keep in [
+    ("small error", "e < 1: best = s"),
+    ("small error", "e < 1 and not best: best = s"),
+    ("last", "e < 90: best = s"),
+]:
+    q.wrong(hint, LOOP.format("best = None", f"if {keep}") + "return best")
 q.wrong("not collected", LOOP.format("", "errors = []; errors.append(e)") + LEAST)
 for start in ("least, best = 0, sigmas[0]", "least, best = 0, None", "least = best = 0", "least = 0"):
     q.wrong("never replaced", LOOP.format(start, KEEP) + "return best")
@@ -93,6 +100,10 @@ q.right(f"""
         model = leastSquaresRBF(np.vstack([X[:a], X[b:]]), np.r_[y[:a], y[b:]], sigma, lam)
         errors.append(meanSquaredError(model, X[a:b], y[a:b]))
     return sum(errors) / len(errors)""")
+DEALT = f"np.array_split({SHUFFLE}, 10)"
+q.right(DEALT, f"np.split({SHUFFLE}, n // 10 * np.arange(1, 10))")
+for size in ("n // 9", "n // 20", "1"):
+    q.wrong("uneven folds", DEALT, f"np.split({SHUFFLE}, {size} * np.arange(1, 10))")
 for divisor in ("10", "1", "len(train)", "len(held)", "(n - 1)", "n / 10", "(n // 2)"):
     q.wrong("wrong divisor", "total / n", f"total / {divisor}")
 q.wrong("wrong divisor", "np.sum(", "np.mean(")
@@ -152,6 +163,7 @@ for folds, score in [
     q.right(BY_FOLD.format(folds, score))
 for folds, score in [(10, "E.min(1)"), (3, "E.min(1)"), (10, "E[:, 0]"), (10, "E[:, -1]"), (5, "E[:, -1]")]:
     q.wrong("lucky fold", BY_FOLD.format(folds, score))
+q.wrong("not the best", "sigmas[np.argmin(errors)]", "[sigmas[0], *sigmas[np.array(errors) < 30]][-1]")
 q.wrong("no refit", "RBF(X, y,", "RBF(X[10:], y[10:],")
 q.wrong("refit with another λ", "best, lam", "best")
 q.wrong("refit with another λ", "best, lam", "best, 0")

@@ -31,6 +31,7 @@ FIT = "leastSquaresRBF"
 ROWS = 400  # in the notebook's training data, and in one case of each validation scheme
 CHIRP_ROWS = 200
 SAME_SIZE = f"{ROWS} sorted rows, as in the notebook"
+SMALL = 0.01  # a scale at which every width has a small error, so that no fixed threshold picks the best
 # The first is too narrow to reach a neighbour, and the last two are too wide to bend. So on any sound split of
 # `smooth` rows, the real fit prefers the second.
 CLEAR_WIDTHS = np.array([0.001, 8.0, 1e6, 1e7])
@@ -39,6 +40,7 @@ CLEAR_WIDTHS = np.array([0.001, 8.0, 1e6, 1e7])
 TARGET = 0.5
 SCRIPT = {
     "first": (1.5, 0),
+    "first with a small error": (0.44, 0),
     "greatest error": (0.5, 4.2),
     "least prediction minus target": (-4, 0),
     "least prediction plus target, squared": (-2 * TARGET, 0),
@@ -48,6 +50,7 @@ SCRIPT = {
     "after the best": (1.7, 0),
     "least mean residual, squared": (0, 0.6),
     "least target minus prediction": (4, 0),
+    "last with a small error": (0.45, 0),
     "last": (1.8, 0),
 }
 FINDS_LEAST = r"\b(?:argmin|min|argsort|sorted)\b"  # among the names in code that keeps no least error of its own
@@ -152,6 +155,7 @@ FOLD_SLIPS = [
         seen=Scheme.HELD_TWICE,
     ),
     Mistake("rows left over", "When 10 does not divide n, some folds get one more row.", seen=Scheme.REMAINDER),
+    Mistake("uneven folds", "Each fold should hold about a tenth of the rows.", seen=Scheme.UNEVEN),
     Mistake("σ not passed on", "Pass sigma on to every fit, as it is.", seen=Scheme.OTHER_SIGMA),
     Mistake("λ not passed on", "Pass lam on to every fit, as it is.", seen=Scheme.OTHER_LAM),
     Mistake(
@@ -186,11 +190,11 @@ def data_files() -> dict[str, tuple[np.ndarray, np.ndarray]]:
     return {"train.csv": bases[:2], "test.csv": bases[2:], "chirp_train.csv": chirp[:2], "chirp_test.csv": chirp[2:]}
 
 
-def sloped(rng: Generator, n: int, d: int = 1) -> tuple[np.ndarray, np.ndarray, float]:
+def sloped(rng: Generator, n: int, d: int = 1, scale: float = 1) -> tuple[np.ndarray, np.ndarray, float]:
     """Draw sorted rows along a line. The stand-in fit predicts σx, so the slope is by far the best σ."""
     slope, X = rng.uniform(0.5, 4), rng.uniform(-10, 10, (n, d))
     X[:, 0] = np.sort(X[:, 0] - X[:, 0].mean())
-    return X, slope * (X[:, 0] + rng.normal(0, 0.1, n)), slope
+    return scale * X, scale * slope * (X[:, 0] + rng.normal(0, 0.1, n)), slope
 
 
 def smooth(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -274,6 +278,12 @@ def choice_slips() -> list[Mistake]:
             "You return the last width, whatever the errors. Do you keep the best so far, and its error?",
             "last",
         ),
+        slip(
+            "small error for the least",
+            "You return a width whose error is small, and not the least. What do you compare each error with?",
+            "first with a small error",
+            "last with a small error",
+        ),
         slip("worst width", "That width has the greatest error. Which do you keep?", "greatest error"),
         slip(
             "errors not squared",
@@ -308,8 +318,8 @@ def odd_rows_slip(even: Case, odd: Case) -> Mistake:
 
 @question(see=SEE)
 def chooseSigma(rng: Generator) -> list[Case]:
-    def case(title: str, n: int, d: int, position: int) -> Case:
-        X, y, best = sloped(rng, n, d)
+    def case(title: str, n: int, d: int, position: int, scale: float = 1) -> Case:
+        X, y, best = sloped(rng, n, d, scale)
         sigmas = widths_around(best, position)
         key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": best, "features": d}
         return Case(title, SpyCall([X, y, sigmas], spy=FIT, vetted=True), "chosen_width", key)
@@ -317,7 +327,7 @@ def chooseSigma(rng: Generator) -> list[Case]:
     n = 10 * int(rng.integers(6, 10)) + 3
     cases = [
         case(SAME_SIZE, ROWS, 1, position=2),
-        case(f"{n} sorted rows", n, 1, position=1),
+        case(f"{n} sorted rows, with small values", n, 1, position=1, scale=SMALL),
         case("two features", n + 41, 2, position=3),
     ]
     even, odd = case("24 sorted rows", 24, 1, position=1), case("25 sorted rows", 25, 1, position=1)
@@ -358,8 +368,8 @@ def crossValidate(rng: Generator) -> list[Case]:
 
 @question(see=SEE)
 def fitBestRBF(rng: Generator) -> list[Case]:
-    def case(n: int, d: int, position: int, lucky_fold: int | None = None) -> Case:
-        X, y, slope = sloped(rng, n, d)
+    def case(n: int, d: int, position: int, lucky_fold: int | None = None, scale: float = 1) -> Case:
+        X, y, slope = sloped(rng, n, d, scale)
         # The best width is a little off the slope, so that a far worse one can beat it on its lucky fold.
         best = 1.25 * slope
         sigmas, lam, rows = widths_around(best, position), rng.uniform(0.01, 0.1), rng.uniform(-10, 10, (7, d))
@@ -382,7 +392,7 @@ def fitBestRBF(rng: Generator) -> list[Case]:
     cases = [
         case(ROWS, 1, position=1, lucky_fold=0),
         case(n, 2, position=2, lucky_fold=9),
-        case(n + 20, 1, position=1, lucky_fold=4),
+        case(n + 20, 1, position=1, lucky_fold=4, scale=SMALL),
     ]
     small = case(20, 1, position=1)
     (X, y), lam, rows = smooth(rng, 15), 0.01, rng.uniform(-10, 10, (3, 1))
