@@ -34,8 +34,8 @@ def notebook(*cells):
 
 
 def check_of(right, **fields):
-    rng, f = np.random.default_rng(0), notebook(right)["f"]
-    calls = [[rng.normal(size=(n, d)), rng.normal(size=n), rng.uniform(2, 3)] for n, d in [(5, 3), (4, 4), (7, 2)]]
+    rng, f = np.random.default_rng(1), notebook(right)["f"]
+    calls = [[rng.normal(size=(n, d)), rng.normal(size=n), rng.uniform(0.2, 0.4)] for n, d in [(5, 3), (4, 4), (7, 2)]]
     return Check("f", [expect("case", Call(args), f(*args)) for args in calls], **fields)
 
 
@@ -47,7 +47,7 @@ def found(monkeypatch):
 
     def near_miss(check, namespace):
         behaviour = search.behaviour_on(run(check, namespace).judged_cases)
-        return search.near_misses(search.Request(pack({"": check}), AnswerCopy.of(check.name, namespace), behaviour))
+        return search.near_miss(search.Request(pack({"": check}), AnswerCopy.of(check.name, namespace), behaviour))
 
     return near_miss
 
@@ -57,8 +57,7 @@ def under_marks(lines):
     return line[marks.index("^") : len(marks)].strip()
 
 
-def marked(places):
-    [place] = places
+def marked(place):
     return under_marks(place.lines)
 
 
@@ -75,7 +74,7 @@ def marked(places):
         (", axis=0", "", "np.sum(A ** 2)", "axis"),
         ("np.sqrt", "np.log", "log", "function"),
         ("zip(A, b)", "zip(A[1:], b)", "1:", "slice"),
-        ("A.T @ b", "A @ b", "A", "transposed"),
+        ("A.T @ b", "A @ b", "A @ b", "transposed"),
         ("zip(A, b)", "zip(A.T, b)", ".T", "belong"),
         ("A.T @ b - λ", "b @ A.T - λ", ".T", "belong"),
         (
@@ -86,24 +85,28 @@ def marked(places):
         ),
         ("A.T @ b - λ", "A.T @ b - λ + size.max()", "+ size.max()", "belong"),
         ("/ (2 * size)", "/ 2 * size", "*", "brackets"),
-        ("np.sqrt(np.sum(A ** 2, axis=0))", "np.sum(A ** 2, axis=0)", "np.sum(A ** 2, axis=0)", "function missing"),
+        ("np.abs(A.T @ b - λ)", "(A.T @ b - λ)", "A.T @ b - λ", "function missing"),
         ("A.T @ b - λ", "A.T @ b", "A.T @ b", "term missing"),
         ("    return ", "    ", "np.abs(A.T @ b - λ) / (2 * size) + total", "returned"),
         ("t * row\n", "(t  # a - b\n            / row)\n", "/", "operator"),
     ],
 )
 def test_the_slip_is_marked(found, old, new, place, question):
-    places = found(check_of(RIGHT), notebook(RIGHT.replace(old, new)))
-    assert any(under_marks(lines) == place and question in " ".join(asked) for _, asked, lines in places), places
-    assert len(places) <= report.MOST_PLACES
+    shown = found(check_of(RIGHT), notebook(RIGHT.replace(old, new)))
+    assert (marked(shown), question in " ".join(shown.questions)) == (place, True)
 
 
-def test_a_slip_that_another_place_can_make_up_for_is_marked_with_it():
-    right = "def f(A, b, c):\n    scaled = np.exp(b / 10)\n    return np.log(scaled) * 10\n"
-    check = check_of(right.replace("* 10", "* 10 + c"))
-    lines = described(check, notebook(right.replace("* 10", "* 9 + c")))
-    assert "any one of these places" in lines[0]
-    assert [under_marks(lines[: at + 1]) for at, line in enumerate(lines) if "^" in line] == ["10", "9"]
+def test_a_slip_that_another_place_can_make_up_for_is_not_guessed_at(found):
+    right = "def f(A, b, c):\n    scaled = np.exp(b / 10)\n    return np.log(scaled) * 10 + c\n"
+    assert found(check_of(right), notebook(right.replace("* 10", "* 9"))) is None
+    assert marked(found(check_of(right), notebook(right.replace("+ c", "- c")))) == "-"
+
+
+def test_an_answer_that_fails_one_kind_of_case_keeps_to_the_hint_on_that():
+    code = "def polyBasis(x, deg):\n    return x[:, None] ** np.arange(deg + 1)\n"
+    check, namespace = graded("a2_bases", "0")["polyBasis"], namespace_with("a2_bases", code)
+    assert run(check, namespace).mistakes == ["integer overflow"]
+    assert described(check, namespace) == []
 
 
 def test_a_mistake_that_is_known_by_its_value_gets_no_second_opinion():
@@ -123,13 +126,13 @@ def test_a_line_at_the_wrong_indent_is_marked(found):
 
 def test_the_mark_stands_under_its_code_whatever_the_letters(found):
     right = "def f(A, b, c):\n    # a comment\n    步 = x̂ =\tb * c\n    return x̂\n"
-    [place] = found(check_of(right), notebook(right.replace("b * c", "b / c")))
+    place = found(check_of(right), notebook(right.replace("b * c", "b / c")))
     assert place == ("Line 3 of f", ["Is this the right operator?"], ["步 = x̂ = b / c", " " * 11 + "^"])
 
 
 def test_two_slips_are_no_near_miss(found):
     right = "def f(A, b, c):\n    return A.T @ b + c\n"
-    assert found(check_of(right), notebook("def f(A, b, c):\n    return A @ b * c\n")) == []
+    assert found(check_of(right), notebook("def f(A, b, c):\n    return A @ b * c\n")) is None
 
 
 def test_a_class_and_a_helper_of_the_same_cell_are_searched(found):
@@ -153,28 +156,26 @@ class leastSquaresBias:
 def test_code_of_another_cell_is_never_blamed(found):
     given = "def given(A):\n    return 3 * A[0]\n"
     answer = "def f(A, b, c):\n    return given(A)\n"
-    assert found(check_of("def f(A, b, c):\n    return 4 * A[0]\n"), notebook(given, answer)) == []
+    assert found(check_of("def f(A, b, c):\n    return 4 * A[0]\n"), notebook(given, answer)) is None
 
 
 def test_an_edit_that_calls_a_forbidden_function_does_not_mend(found):
     right = "def f(A, b, c):\n    return np.linalg.pinv(A)\n"
     wrong = notebook(right.replace("pinv", "inv"))
     assert marked(found(check_of(right), wrong)) == "inv"
-    assert found(check_of(right, forbid=["numpy.linalg:pinv"]), wrong) == []
+    assert found(check_of(right, forbid=["numpy.linalg:pinv"]), wrong) is None
 
 
 def test_a_copy_that_behaves_otherwise_shows_nothing(found):
     namespace = notebook("def f(A, b, c, k=2):\n    return k * b\n", "f.__defaults__ = (3,)")
-    assert found(check_of("def f(A, b, c):\n    return 2 * b\n"), namespace) == []
+    assert found(check_of("def f(A, b, c):\n    return 2 * b\n"), namespace) is None
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_changed_operator_or_name_is_marked_on_its_own_line(found, seed):
     right = "def f(A, b, c):\n    u = A.T @ b\n    v = np.exp(u / c)\n    return np.tanh(v) ** 3\n"
     slip = random.Random(seed).choice([slip for slip in mutants(right) if slip.kind in ("operator", "name")])
-    assert slip.diff.partition("→")[2].strip() in [
-        lines[0] for _, _, lines in found(check_of(right), notebook(slip.code))
-    ]
+    assert found(check_of(right), notebook(slip.code)).lines[0] == slip.diff.partition("→")[2].strip()
 
 
 @pytest.mark.parametrize("assignment", ["a2_bases", "a3_validation", "a6_sparsity"])

@@ -78,7 +78,7 @@ def cross_validation(outcome: Outcome, x: Any, y: Any, sigma: float, lam: float,
     """Check for ten scattered folds that share out the rows, and their mean squared error, pooled or by fold."""
     every_fit = _fits(outcome, x, y, features)
     fits = _validating(every_fit)
-    if any(0 < np.isin(x[fit.trained], fit.asked).mean() < 1 for fit in every_fit):
+    if any(0 < np.isin(x[fit.trained], fit.asked).sum() < fit.trained.sum() for fit in every_fit):
         raise Wrong("a fit was tested on some of the rows that it was trained on.", Scheme.TRAINING_ROWS)
     if fits[0].tested.sum() > fits[0].trained.sum():
         is_one_fold = abs(fits[0].trained.sum() - len(x) / FOLDS) < 1
@@ -144,7 +144,7 @@ def _mean_squared_error(value: Any, fits: list[Fit], x: np.ndarray, y: np.ndarra
     added = [(predicted + targets) ** 2 for predicted, targets in folds]
     everywhere = [(fit.predicted(x, y) - y) ** 2 for fit in fits]
     observations = [
-        (Scheme.OTHER_DIVISOR, "That is the right sum, divided by another number.", _sums(squares)),
+        (Scheme.OTHER_DIVISOR, "That has the right sum, and not the right divisor.", _sums(squares)),
         (Scheme.ONE_FOLD, "That comes from one fold alone.", [fold.sum() for fold in squares]),
         (Scheme.CROSSED, "That compares every prediction with every target.", crossed_sums),
         (Scheme.TRAINING_ROWS, "That counts the rows that each fit was trained on too.", _sums(everywhere)),
@@ -300,6 +300,8 @@ def _empty_folds(fits: list[Fit]) -> list[str]:
 def _validating(fits: list[Fit]) -> list[Fit]:
     if not any(fit.tested.any() for fit in fits):
         seen = _empty_folds(fits)
+        if not any(fit.asked.size for fit in fits):
+            raise Wrong("no fit was asked to predict any rows.", *seen)
         if any(fit.was_flattered for fit in fits):
             seen.append(Scheme.TRAINING_ROWS)
         raise Wrong("no fit was tested on rows that it was not trained on.", *seen)

@@ -29,6 +29,8 @@ class SpyCall(Call):
     # Let a bad σ win one fold, to catch code that does not average the folds. Fit number "turn" (from 0) among those
     # with the width "sigma" predicts as if its width were "acts_as".
     fluke: dict[str, float] | None = None
+    # Give the errors several dips, to catch code that does not keep the least. A row is (σ, the width that it acts as).
+    disguises: Any = None
     # Dictate each width's residuals, to find out how an answer scores them. A row is (σ, their mean, their spread).
     script: Any = None
 
@@ -64,6 +66,7 @@ class StandIn:
 
     def __init__(self, real: Callable[..., Any] | None, call: SpyCall) -> None:
         self.real, self.fluke, self.flatters, self.script = real, call.fluke, call.flatters, call.script
+        self.disguises = [] if call.disguises is None else call.disguises.tolist()
         self.real_models: dict[str, Any] = {}  # by the form of their arguments
         self.log: list[dict[str, Any]] = []
 
@@ -85,7 +88,7 @@ class StandIn:
             shape = real_shape or (len(new), *y.shape[1:])
             values = prediction(new, y, width) if self.script is None else scripted(new, y, width, self.script)
             if self.flatters:
-                values = values + flattery(new, x, width)
+                values = values + flattery(new, x, float(np.mean(sigma)))
             return np.resize(values, shape[::-1]).T
 
         return SimpleNamespace(predict=predict, sigma=sigma)
@@ -99,10 +102,11 @@ class StandIn:
         return self.real_models[form]
 
     def _acting_width(self, sigma: float) -> float:
+        usual = next((acts_as for own, acts_as in self.disguises if math.isclose(sigma, own, rel_tol=1e-6)), sigma)
         if self.fluke is None or sigma != self.fluke["sigma"]:
-            return sigma
+            return usual
         turn = sum(np.array_equal(entry["sigma"], sigma) for entry in self.log)
-        return self.fluke["acts_as"] if turn == self.fluke["turn"] else sigma
+        return self.fluke["acts_as"] if turn == self.fluke["turn"] else usual
 
 
 def _fit_arguments(X: Any, y: Any, sigma: Any, lam: Any = 0.0) -> tuple[Any, Any, Any, Any]:

@@ -138,8 +138,7 @@ class Diagnosis:
             if used and self._is_confirmed(mistake):
                 if used.groups():
                     return Hint(mistake.name, mistake.hint.replace("{}", used[1]), quotes_answer=True)
-                is_conclusive = mistake.gives is not None or mistake is NO_RETURN
-                return Hint(mistake.name, mistake.hint, is_conclusive=is_conclusive)
+                return Hint(mistake.name, mistake.hint, is_conclusive=_is_conclusive(mistake))
         return None
 
     def _fits(self, mistake: Mistake, judged: JudgedCase, gives: Gives) -> bool:
@@ -192,6 +191,11 @@ def _common_mistakes(judged: JudgedCase) -> list[Mistake]:
 
 def _states_evidence(mistake: Mistake) -> bool:
     return not _is_circumstantial(mistake) or bool(mistake.says or mistake.uses or mistake.if_passed)
+
+
+def _is_conclusive(mistake: Mistake) -> bool:
+    """Return whether the mistake is known by a result of its own. Many mistakes give nothing but zeros, or ones."""
+    return mistake is NO_RETURN or (mistake.gives is not None and not experiments.is_blank(mistake.gives))
 
 
 def _is_circumstantial(mistake: Mistake) -> bool:

@@ -87,7 +87,7 @@ def ignored_argument(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
         return None
     if any(judged.case.call.using for judged in answered):
         return None  # the arguments are the driver's, and the answer may never be given them
-    if all(_is_blank(judged.outcome.value) for judged in answered):
+    if all(is_blank(judged.outcome.value) for judged in answered):
         return None  # a factor of 0, a power of 0 or a cut-off erases an argument that the code does use
     for position, name in _arguments(answered[0]):
         if all(_ignores(judged, position, ask) for judged in answered):
@@ -98,10 +98,10 @@ def ignored_argument(judged_cases: list[JudgedCase], ask: Ask) -> Hint | None:
     return None
 
 
-def _is_blank(value: Any) -> bool:
+def is_blank(value: Any) -> bool:
     """Return whether the result holds nothing but zeros and ones."""
     if isinstance(value, (dict, list)):
-        return all(map(_is_blank, value.values() if isinstance(value, dict) else value))
+        return all(map(is_blank, value.values() if isinstance(value, dict) else value))
     return isinstance(value, (int, float, np.ndarray)) and bool(np.all((value == 0) | (value == 1)))
 
 

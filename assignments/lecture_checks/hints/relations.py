@@ -34,8 +34,9 @@ def shared_by(comparisons: list[Compared], other_failures: int = 0) -> Hint | No
             if name in FITTED and not _is_no_accident(pairs, found):
                 continue
             scope = "wherever its numbers can be compared and are wrong" if other_failures else "wherever it fails"
-            where = scope.capitalize() if len(set(found)) == 1 else f"Here, and likewise {scope}"
-            return Hint(name, f"{where}, {what} {found[0]}.", quotes_answer=True)
+            if len(set(found)) == 1:
+                return Hint(name, f"{scope.capitalize()}, {what} {found[0]}.", quotes_answer=True)
+            return Hint(name, f"Here {what} {found[0]}. The same kind of error shows {scope}.", quotes_answer=True)
     return None
 
 

@@ -109,15 +109,15 @@ EXCEPTIONS = [
         raises="truth value of an array with more than one element",
     ),
     Mistake(
-        "the program's parts differ in size",
-        "`c` has one entry for each variable. A constraint matrix has one column for each variable, and one row for"
-        " each entry of its right side. Print their shapes, and check that you pass each one.",
+        "linprog refuses an argument",
+        "`c` has one entry for each variable. A constraint matrix is one array, with one column for each variable,"
+        " and one row for each entry of its right side. Print their shapes, and check that you pass each one.",
         raises=r"Invalid input for linprog: (A_\w+|b_\w+|c) must",
     ),
     Mistake(
         "pieces of different shapes",
         "That line makes one array of a sequence whose items differ in shape. Print the shape of each item. If"
-        " they are meant to differ, they need a function that joins them, such as `vstack` or `block`.",
+        " they are meant to differ, either pick the one that you need, or join them with `vstack` or `block`.",
         raises=r"inhomogeneous shape(?!.*shape was \(4,\))",
     ),
     Mistake(

@@ -21,8 +21,8 @@ def compare_lines(judged: JudgedCase) -> str:
         mine = _line(call.predict, numbers(judged.outcome.value, (len(call.predict),)), exactly=True)
         if mine and judged.wrong and judged.wrong.compared:
             right = _line(call.predict, judged.wrong.compared.wanted, exactly=True)
-            if right:
-                return f"Your model is {mine}. The right fit to this data is {right}."
+            ending = f"is {right}" if right else "is not a line"
+            return f"Your model is {mine}. The right fit to this data {ending}."
         targets = numbers(call.args[1], (len(call.args[0]),))
         fitted = "" if _are_labels(targets) else _line(call.args[0], targets, exactly=False)
     except (Wrong, ValueError, TypeError):  # the rows, or the targets, are not numbers

@@ -77,8 +77,7 @@ def least_error(
             message += " All the rows lie on one side of your fit."
             if np.abs(r).min() < ROUNDING * scale:
                 seen.append(ONE_SIDE)
-        elif negative and predictions.any() and min(bias, w.min()) > BELOW_ZERO:
-            message += " Your fit has no negative slope or bias."
+        elif negative and min(bias, w.min()) > BELOW_ZERO:
             seen.append(NONE_NEGATIVE)
         if error < least * (1 + NEAR_GAP):
             seen.append(NEARLY_LEAST)

@@ -40,7 +40,7 @@ CONFUSED = [  # functions of which one is written for another
     "append extend",
     "pdf logpdf",
 ]
-NUMPY_FUNCTIONS = "abs sqrt exp log sum mean diag ones zeros eye array linalg.inv"
+NUMPY_FUNCTIONS = "abs sqrt exp log sum mean diag ones zeros eye array vstack block linalg.inv linalg.norm"
 OFTEN_LEFT_OUT = ["range", *(f"{NUMPY}.{name}" for name in NUMPY_FUNCTIONS.split())]
 VALUES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.UnaryOp)
 BLOCKS = (ast.For, ast.While, ast.If)
@@ -104,7 +104,8 @@ class _Editor:
         question = "Are these in the right order?"
         if isinstance(node, ast.BinOp) and not isinstance(node.op, (ast.Add, ast.Mult)):
             left, operator, right = self._sides(node)
-            yield self._edit(node, f"({right} {operator} {left})", question)
+            asked = f"{question} Is each transposed or not, as it should be?" if operator == "@" else question
+            yield self._edit(node, f"({right} {operator} {left})", asked)
         for first, second in combinations(_items(node), 2):
             span = Span(self.code.span(first).start, self.code.span(second).end)
             between = self.code.at(self.code.between(first, second))
@@ -266,12 +267,18 @@ CORRECTIONS: list[Kind] = [
     _Editor.constants,
     _Editor.removals,
     _Editor.functions,
-    _Editor.transposes,
     _Editor.orders,
     _Editor.axes,
     _Editor.indents,
 ]
-ADDITIONS: list[Kind] = [_Editor.signs, _Editor.arguments, _Editor.indexes, _Editor.calls, _Editor.terms]
+ADDITIONS: list[Kind] = [
+    _Editor.transposes,
+    _Editor.signs,
+    _Editor.arguments,
+    _Editor.indexes,
+    _Editor.calls,
+    _Editor.terms,
+]
 
 
 def edits_of(definitions: dict[str, CodeText], kinds: list[Kind]) -> Iterator[tuple[str, Edit]]:

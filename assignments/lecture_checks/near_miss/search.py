@@ -23,8 +23,8 @@ from ..judge.judged_case import JudgedCase
 from ..outcome import Outcome, Wrong
 from ..probe.attempt import attempt
 from .answer_copy import AnswerCopy
-from .code_text import CodeText, Span
-from .edits import ADDITIONS, CORRECTIONS, NUMPY, Edit, edits_of
+from .code_text import CodeText
+from .edits import ADDITIONS, CORRECTIONS, NUMPY, Edit, Kind, edits_of
 
 SECONDS = 3  # for all the edits
 # An edit may make a loop endless. On its first case it gets this long, or so many times the answer's own time.
@@ -32,7 +32,6 @@ FIRST_CASE_SECONDS = 0.1
 SLOWER = 5
 MOST_MEMORY = 2 << 30  # bytes
 CHANGES_THE_MACHINE = ("os.remove", "os.rename", "os.rmdir", "os.mkdir", "os.truncate", "os.system", "subprocess.Popen")
-Questions = dict[tuple[str, Span], list[str]]  # by the name of a definition, and the span that is marked in it
 
 
 @dataclass
@@ -53,47 +52,51 @@ def behaviour_on(judged_cases: list[JudgedCase]) -> list[tuple[bool, str]]:
     return [(judged.passed, judged.outcome.raised.kind) for judged in judged_cases]
 
 
-def near_misses(request: Request) -> list[Place]:
-    """Return the places at which one edit makes every case pass.
+def near_miss(request: Request) -> Place | None:
+    """Return the one place at which an edit makes every case pass, or None if there is none or there are several.
 
-    An edit can make up for a slip elsewhere, so the search goes on after it has found one. An addition does so more
-    easily than a correction, and is tried only if no correction mends the answer.
+    An edit can make up for a slip elsewhere, and with two places nothing shows which holds the slip.
     """
     deadline = time.monotonic() + SECONDS
     [check], answer = unpack(request.packed_check).values(), request.answer
     unedited = [_judged(check, case, answer.namespace({})) for case in check.cases]
     if behaviour_on(unedited) != request.behaviour:
-        return []  # the copy does not behave as the answer does, so it shows nothing about it
-    unedited.sort(key=lambda judged: (judged.passed, judged.outcome.seconds))
-    cases = [judged.case for judged in unedited]
-    first_limit = max(FIRST_CASE_SECONDS, SLOWER * unedited[0].outcome.seconds)
+        return None  # the copy does not behave as the answer does, so it shows nothing about it
     codes = {name: CodeText(answer.definitions[name]) for name in answer.editable}
-    questions: Questions = {}
-    for kinds in (CORRECTIONS, ADDITIONS):
-        for name, edit in edits_of(codes, kinds):
-            left = deadline - time.monotonic()
-            if left <= 0:
-                break
-            if not _says_more(name, edit, questions):
-                continue
-            edited = {name: codes[name].with_replaced(edit.span, edit.new)}
-            if not _passes(check, cases[:1], answer, edited, min(first_limit, left)):
-                continue
-            if _passes(check, cases[1:], answer, edited, left):
-                questions.setdefault((name, edit.marked), []).append(edit.question)
-        if questions:
-            break
-    return [
-        Place(f"Line {codes[name].line_of(span)} of {name}", asked, codes[name].underlined(span))
-        for (name, span), asked in questions.items()
-    ]
+    for kinds in (CORRECTIONS, ADDITIONS):  # an addition makes up for another slip more easily than a correction
+        mends = _mending(check, unedited, answer, codes, kinds, deadline)
+        for name, first in mends:
+            questions = [first.question]
+            for other_name, other in mends:
+                if other_name != name or not other.marked.overlaps(first.marked):
+                    return None
+                if other.marked == first.marked and other.question not in questions:
+                    questions.append(other.question)
+            where = f"Line {codes[name].line_of(first.marked)} of {name}"
+            return Place(where, questions, codes[name].underlined(first.marked))
+    return None
 
 
-def _says_more(name: str, edit: Edit, questions: Questions) -> bool:
-    """Return whether the edit marks a place apart from those found, or has a new question about one of them."""
-    if (name, edit.marked) in questions:
-        return edit.question not in questions[name, edit.marked]
-    return not any(name == other and edit.marked.overlaps(span) for other, span in questions)
+def _mending(
+    check: Check,
+    unedited: list[JudgedCase],
+    answer: AnswerCopy,
+    codes: dict[str, CodeText],
+    kinds: list[Kind],
+    deadline: float,
+) -> Iterator[tuple[str, Edit]]:
+    """Yield the edits that pass every case and example, until the deadline. The quickest failed case sifts them."""
+    first = min(unedited, key=lambda judged: (judged.passed, judged.outcome.seconds))
+    first_limit = max(FIRST_CASE_SECONDS, SLOWER * first.outcome.seconds)
+    for name, edit in edits_of(codes, kinds):
+        left = deadline - time.monotonic()
+        if left <= 0:
+            return
+        edited = {name: codes[name].with_replaced(edit.span, edit.new)}
+        if not _passes(check, [first.case], answer, edited, min(first_limit, left)):
+            continue
+        if _passes(check, [*check.examples, *check.cases], answer, edited, left):
+            yield name, edit
 
 
 def _passes(check: Check, cases: list[Case], answer: AnswerCopy, edited: dict[str, str], seconds: float) -> bool:
@@ -131,7 +134,7 @@ def _refuse_changes(event: str, args: Any) -> None:
 
 
 def main() -> None:
-    """Read a pickled request, and write the places as JSON."""
+    """Read a pickled request, and write the place as JSON."""
     request: Request = pickle.load(sys.stdin.buffer)
     result = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # LAPACK complains of NaN straight to the file descriptor
@@ -143,4 +146,4 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     sys.addaudithook(_refuse_changes)
     with result:
-        json.dump(near_misses(request), result)
+        json.dump(near_miss(request), result)

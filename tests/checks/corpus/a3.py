@@ -50,12 +50,22 @@ LOOP = SPLIT + "{}\nfor s in sigmas:\n    e = meanSquaredError(leastSquaresRBF(X
 KEEP = "if e < least: least, best = e, s"
 q.right(LOOP.format("least = np.inf", KEEP) + "return best")
 q.right(LOOP.format("least = 1000", KEEP) + "return best")
-for hint, keep in [
-    ("small error", "e < 1: best = s"),
-    ("small error", "e < 1 and not best: best = s"),
-    ("last", "e < 90: best = s"),
+for hint, start, keep in [
+    ("small error", "best = None", "if e < 1: best = s"),
+    ("small error", "best = None", "if e < 1 and not best: best = s"),
+    ("last", "best = None", "if e < 90: best = s"),
+    ("small error", "least = np.inf", "best, least = s if e < least else best, e"),
+    ("small error", "seen = []", "seen.append(e); best = s if e <= seen[0] else best"),
+    ("small error", "least = np.inf", "if e < least: least, best = e ** 0.5, s"),
 ]:
-    q.wrong(hint, LOOP.format("best = None", f"if {keep}") + "return best")
+    q.wrong(hint, LOOP.format(start, keep) + "return best")
+q.right(SPLIT + ERRORS + "return sigmas[np.argmin(np.round(errors, 2))]")
+q.right(SPLIT + ERRORS + "return sigmas[np.argmax(1 - np.array(errors) / np.var(y[b]))]")
+q.right("""
+    def error(s):
+        held = np.isin(np.arange(len(y)), np.random.permutation(len(y))[: len(y) // 5])
+        return meanSquaredError(leastSquaresRBF(X[~held], y[~held], s), X[held], y[held])
+    return min(sigmas, key=error)""")
 q.wrong("not collected", LOOP.format("", "errors = []; errors.append(e)") + LEAST)
 for start in ("least, best = 0, sigmas[0]", "least, best = 0, None", "least = best = 0", "least = 0"):
     q.wrong("never replaced", LOOP.format(start, KEEP) + "return best")
@@ -164,6 +174,8 @@ for folds, score in [
 for folds, score in [(10, "E.min(1)"), (3, "E.min(1)"), (10, "E[:, 0]"), (10, "E[:, -1]"), (5, "E[:, -1]")]:
     q.wrong("lucky fold", BY_FOLD.format(folds, score))
 q.wrong("not the best", "sigmas[np.argmin(errors)]", "[sigmas[0], *sigmas[np.array(errors) < 30]][-1]")
+q.wrong("not the best", "sigmas[np.argmin(errors)]", "sigmas[1:][np.diff(errors) < 0][-1]")
+q.right("np.argmin(errors)", "np.argmin(np.round(errors, 2))")
 q.wrong("no refit", "RBF(X, y,", "RBF(X[10:], y[10:],")
 q.wrong("refit with another λ", "best, lam", "best")
 q.wrong("refit with another λ", "best, lam", "best, 0")

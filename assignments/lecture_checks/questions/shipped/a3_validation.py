@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -31,7 +32,11 @@ FIT = "leastSquaresRBF"
 ROWS = 400  # in the notebook's training data, and in one case of each validation scheme
 CHIRP_ROWS = 200
 SAME_SIZE = f"{ROWS} sorted rows, as in the notebook"
-SMALL = 0.01  # a scale at which every width has a small error, so that no fixed threshold picks the best
+DIPS = "errors with several dips"
+# The errors of ever wider fits, with a dip on each side of the least. Code that compares an error with the one
+# before, the first, the mean or a fixed number picks one of those dips. The targets' variance is just above the least.
+BUMPY_ERRORS, BUMPY_VARIANCE = np.array([0.9, 0.3, 0.5, 0.7, 0.02, 0.6, 0.13, 0.8]), 0.05
+BUMPY_BEST = int(BUMPY_ERRORS.argmin())
 # The first is too narrow to reach a neighbour, and the last two are too wide to bend. So on any sound split of
 # `smooth` rows, the real fit prefers the second.
 CLEAR_WIDTHS = np.array([0.001, 8.0, 1e6, 1e7])
@@ -190,11 +195,11 @@ def data_files() -> dict[str, tuple[np.ndarray, np.ndarray]]:
     return {"train.csv": bases[:2], "test.csv": bases[2:], "chirp_train.csv": chirp[:2], "chirp_test.csv": chirp[2:]}
 
 
-def sloped(rng: Generator, n: int, d: int = 1, scale: float = 1) -> tuple[np.ndarray, np.ndarray, float]:
+def sloped(rng: Generator, n: int, d: int = 1) -> tuple[np.ndarray, np.ndarray, float]:
     """Draw sorted rows along a line. The stand-in fit predicts σx, so the slope is by far the best σ."""
     slope, X = rng.uniform(0.5, 4), rng.uniform(-10, 10, (n, d))
     X[:, 0] = np.sort(X[:, 0] - X[:, 0].mean())
-    return scale * X, scale * slope * (X[:, 0] + rng.normal(0, 0.1, n)), slope
+    return X, slope * (X[:, 0] + rng.normal(0, 0.1, n)), slope
 
 
 def smooth(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -206,6 +211,15 @@ def smooth(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
 def widths_around(best: float, position: int) -> np.ndarray:
     """Return four widths: so few that the stand-in can follow leave-one-out on the largest case."""
     return best * 3.0 ** (np.arange(4) - position)
+
+
+def bumpy(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray, float, np.ndarray]:
+    """Draw rows as `sloped` does. Also return rising widths, each beside the one it acts as to give BUMPY_ERRORS."""
+    X, y, slope = sloped(rng, n)
+    scale = (BUMPY_VARIANCE / y.var()) ** 0.5
+    acts_as = slope * (1 + (BUMPY_ERRORS / BUMPY_VARIANCE) ** 0.5)
+    sigmas = acts_as[BUMPY_BEST] * 2.0 ** (np.arange(len(acts_as)) - BUMPY_BEST)
+    return scale * X, scale * y, slope, np.c_[sigmas, acts_as]
 
 
 def with_example(cases: list[Case], small: Case) -> list[Case]:
@@ -241,7 +255,7 @@ def choice_slips() -> list[Mistake]:
 
     own_least = f"^(?!.*{FINDS_LEAST})"
     start = "Check the error that you start from, and which way your comparison goes. No error is below 0."
-    first = "You return the first width, whatever the errors."
+    first = "On errors that the check dictates, you return the first width."
     return [
         Mistake(
             "index returned",
@@ -275,7 +289,7 @@ def choice_slips() -> list[Mistake]:
         ),
         slip(
             "last width",
-            "You return the last width, whatever the errors. Do you keep the best so far, and its error?",
+            "On errors that the check dictates, you return the last width. Do you keep the best so far, and its error?",
             "last",
         ),
         slip(
@@ -318,16 +332,24 @@ def odd_rows_slip(even: Case, odd: Case) -> Mistake:
 
 @question(see=SEE)
 def chooseSigma(rng: Generator) -> list[Case]:
-    def case(title: str, n: int, d: int, position: int, scale: float = 1) -> Case:
-        X, y, best = sloped(rng, n, d, scale)
-        sigmas = widths_around(best, position)
-        key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": best, "features": d}
-        return Case(title, SpyCall([X, y, sigmas], spy=FIT, vetted=True), "chosen_width", key)
+    def made(
+        title: str, X: np.ndarray, y: np.ndarray, sigmas: np.ndarray, position: int, disguises: Any = None
+    ) -> Case:
+        key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": sigmas[position], "features": X.shape[1]}
+        return Case(title, SpyCall([X, y, sigmas], spy=FIT, vetted=True, disguises=disguises), "chosen_width", key)
+
+    def case(title: str, n: int, d: int, position: int) -> Case:
+        X, y, best = sloped(rng, n, d)
+        return made(title, X, y, widths_around(best, position), position)
+
+    def with_dips(n: int) -> Case:
+        X, y, _, disguises = bumpy(rng, n)
+        return made(f"{n} sorted rows, {DIPS}", X, y, disguises[:, 0], BUMPY_BEST, disguises)
 
     n = 10 * int(rng.integers(6, 10)) + 3
     cases = [
         case(SAME_SIZE, ROWS, 1, position=2),
-        case(f"{n} sorted rows, with small values", n, 1, position=1, scale=SMALL),
+        with_dips(n),
         case("two features", n + 41, 2, position=3),
     ]
     even, odd = case("24 sorted rows", 24, 1, position=1), case("25 sorted rows", 25, 1, position=1)
@@ -354,7 +376,7 @@ def crossValidate(rng: Generator) -> list[Case]:
         error = np.mean([(fit.predict(X[[i]]) - y[i]) ** 2 for i, fit in enumerate(fits)])
         return example(expect(title, Call([X, y, sigma, lam]), error))
 
-    n = 10 * int(rng.integers(8, 15))
+    n = 10 * int(rng.integers(10, 15))  # from 100 on, folds of n // 10 + 1 rows still number ten
     return [
         case(SAME_SIZE, ROWS, 1),
         case(f"{n} sorted rows", n, 1),
@@ -368,17 +390,20 @@ def crossValidate(rng: Generator) -> list[Case]:
 
 @question(see=SEE)
 def fitBestRBF(rng: Generator) -> list[Case]:
-    def case(n: int, d: int, position: int, lucky_fold: int | None = None, scale: float = 1) -> Case:
-        X, y, slope = sloped(rng, n, d, scale)
+    def case(n: int, d: int, position: int, lucky_fold: int | None = None, has_dips: bool = False) -> Case:
         # The best width is a little off the slope, so that a far worse one can beat it on its lucky fold.
-        best = 1.25 * slope
-        sigmas, lam, rows = widths_around(best, position), rng.uniform(0.01, 0.1), rng.uniform(-10, 10, (7, d))
+        if has_dips:
+            X, y, slope, disguises = bumpy(rng, n)
+            sigmas, about = disguises[:, 0], DIPS
+        else:
+            (X, y, slope), disguises = sloped(rng, n, d), None
+            sigmas, about = widths_around(1.25 * slope, position), "1 feature" if d == 1 else f"{d} features"
+        lam, rows = rng.uniform(0.01, 0.1), rng.uniform(-10, 10, (7, d))
         fluke = None if lucky_fold is None else {"sigma": sigmas[3 - position], "turn": lucky_fold, "acts_as": slope}
-        key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": best, "lam": lam, "rows": rows[:, 0]}
+        key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": sigmas[position], "lam": lam, "rows": rows[:, 0]}
         key |= {"features": d, "fluke": fluke}
-        features = "1 feature" if d == 1 else f"{d} features"
-        call = SpyCall([X, y, sigmas, lam], predict=rows, spy=FIT, vetted=True, fluke=fluke)
-        plain = Case(f"{n} sorted rows, {features}", replace(call, fluke=None), "refitted", key)
+        call = SpyCall([X, y, sigmas, lam], predict=rows, spy=FIT, vetted=True, fluke=fluke, disguises=disguises)
+        plain = Case(f"{n} sorted rows, {about}", replace(call, fluke=None), "refitted", key)
         lucky = Mistake(
             "one lucky fold",
             "Your σ has the least error on one fold, and loses on the others. Does every fold count in a σ's score?",
@@ -392,7 +417,7 @@ def fitBestRBF(rng: Generator) -> list[Case]:
     cases = [
         case(ROWS, 1, position=1, lucky_fold=0),
         case(n, 2, position=2, lucky_fold=9),
-        case(n + 20, 1, position=1, lucky_fold=4, scale=SMALL),
+        case(n + 20, 1, position=BUMPY_BEST, lucky_fold=4, has_dips=True),
     ]
     small = case(20, 1, position=1)
     (X, y), lam, rows = smooth(rng, 15), 0.01, rng.uniform(-10, 10, (3, 1))

@@ -1,6 +1,7 @@
 """Assignment 5: regularisation, and MAP estimation."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -28,6 +29,7 @@ from .penalties import penalty_slips
 
 SEE = "Likelihoods, priors and MAP"
 ROWS, VALIDATION_ROWS = 105, 100  # in the notebook's data files
+RATIO = "The opposite slip in the likelihood's term has the same effect."
 GAUSSIAN = "Gaussian likelihood", "Squared errors come from Gaussian noise. Take the logarithm of this density."
 
 
@@ -132,7 +134,10 @@ def objective_case(
             "That takes the Euclidean norm of the errors. Each row has its own term, and those are added up last.",
             gives=loss(np.linalg.norm(R, axis=1)) + prior,
         ),
-        *penalty_slips(lambda lam: fit + lam / 2 * squares, lam, n),
+        *(
+            replace(slip, hint=f"{slip.hint} {RATIO}") if slip.name.endswith(("halved", "doubled", " n")) else slip
+            for slip in penalty_slips(lambda lam: fit + lam / 2 * squares, lam, n)
+        ),
         Mistake("sign of the prior", signs.format("prior"), gives=fit - prior),
         Mistake("sign of the likelihood", signs.format("likelihood"), gives=prior - fit),
         Mistake(
@@ -247,7 +252,7 @@ def studentObjective(rng: Generator) -> list[Case]:
             ("1 added twice", "There is a 1 too many inside your logarithm. Does `log1p` add it?"): lambda r: (
                 (nu + 1) / 2 * np.log1p(nu + r**2)
             ),
-            ("logarithm missing", "The likelihood is a product. Take its logarithm."): lambda r: (
+            ("logarithm missing", "Each row's term is the logarithm of its density."): lambda r: (
                 (nu + 1) / 2 * (1 + r**2 / nu)
             ),
         }

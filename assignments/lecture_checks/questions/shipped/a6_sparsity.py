@@ -145,7 +145,9 @@ def pseudoInverse(rng: Generator) -> list[Case]:
         ]
         if rank < min(n, m):
             full_rank = plain(U * np.r_[s, np.ones(min(n, m) - rank)] @ V.T)
-            observed = "It is right at full rank, and not once some singular values are zero."
+            observed = (
+                "It is right for a matrix of this shape and full rank, and not once some singular values are zero."
+            )
             tiny = f"{observed} Rounding leaves those at about 1e-16. Do you divide by them?"
             mistakes += [
                 Mistake("tiny singular values inverted", tiny, seen=HUGE, passes=full_rank, fails=plain(A)),
@@ -306,7 +308,8 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
             half = "factor of 2", "Your weights are right, and λ is out by a factor of 2. It is the one in ΦᵀΦ + λI."
             free = (
                 "weights not shrunk",
-                "These are the least-squares weights, which overspend. Check your test of the budget, and your search.",
+                "These are the least-squares weights, which overspend. Which λ do you end with, and does it reach"
+                " your solve?",
             )
             made.mistakes += [Mistake(*half, gives=[w, lam * factor]) for factor in (2, 0.5)]
             made.mistakes.append(Mistake(*free, gives=[least_squares(Phi, t), None]))
@@ -328,7 +331,7 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
         other = "Your λ is right, and the first item of your pair is not. It should hold ridge's weights for that λ."
         if lam != 0:  # an answer that finds no λ at all is right about a λ of 0
             made.mistakes.append(Mistake("only λ is right", other, passes=multiplier, fails=plain(Phi, t, eta)))
-        bracket = "The function that you solve has one sign at both ends of your range. Print it at each end."
+        bracket = "Your function has one sign at both ends of your range. Print both. Has this case a root at all?"
         made.mistakes += [
             Mistake("root not bracketed", bracket, raises="must have different signs"),
         ]
@@ -439,7 +442,7 @@ def softThreshold(rng: Generator) -> list[Case]:
             hint = f"It is wrong for β {region}, and right for the rest. Work through that case again."
             mistakes.append(Mistake(f"wrong for β {region}", hint, passes=only(~inside), fails=only(inside)))
         for region in ("above γ", "below −γ"):  # any answer that gives 0 is right within ±γ
-            hint = f"It is right for β {region}, and not for the rest. Work through the other two cases again."
+            hint = f"It is right for β {region}, and not for all of the rest. Work through the other two cases again."
             inside = regions[region]
             mistakes.append(Mistake(f"right only for β {region}", hint, passes=only(inside), fails=only(~inside)))
         return expect(title, Call([beta, gamma]), soft_threshold(beta, gamma), mistakes=mistakes)
@@ -492,7 +495,7 @@ def lassoWeights(rng: Generator) -> list[Case]:
             Mistake("columns taken as orthonormal", once, gives=soft_threshold(t @ Phi, gamma)),
             Mistake(
                 "all weights zero",
-                "Print the weights as you go. Do they never move, or are they shrunk back?",
+                "Every weight is 0, and the best weights are not all 0.",
                 gives=np.zeros(m),
             ),
             Mistake(*HARD, seen=UNSHRUNK),
@@ -506,8 +509,8 @@ def lassoWeights(rng: Generator) -> list[Case]:
             " Where does a column's squared length enter your step?"
         )
         angles = (
-            "It is right for perpendicular columns, and not for slanted ones of the same lengths. Do you go on"
-            " until little changes? If you update one weight at a time, does each update see the latest residual?"
+            "It is right for perpendicular columns, and not for slanted ones of the same lengths. Common causes"
+            " are a step that is too long, stopping too soon, and a residual that is not kept up to date."
         )
         by_rows = (
             "It is right for columns whose squared length is n, the number of rows, and not for others."

@@ -31,5 +31,10 @@ def gaussian_slips(result: Callable[[Callable[[np.ndarray], np.ndarray]], Any], 
         slip("the 2 is missing", "d²/σ²", denominator, lambda d2: d2 / s**2),
         slip("the 2 is squared too", "d²/(2σ)²", denominator, lambda d2: d2 / (2 * s) ** 2),
         slip("multiplied by 2σ²", "2σ²d²", "Do you divide by the denominator?", lambda d2: d2 * 2 * s**2),
-        slip("multiplied by σ²", "d²σ²/2", "Check the denominator's brackets.", lambda d2: d2 / 2 * s**2),
+        slip(
+            "multiplied by σ²",
+            "d²σ²/2",
+            "Is all of 2σ² below the line? `a / 2 * b` multiplies by b.",
+            lambda d2: d2 / 2 * s**2,
+        ),
     ]
