@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
-__version__ = "0.3.1"
+__version__ = "0.3.2"
 
 
 class CourseError(Exception):
