@@ -68,7 +68,7 @@ class Mistake:
     at: str = ""  # and this one in their line that raised it
     in_predict: bool | None = None  # and it came from the model's predict, or did not
     # An experiment, in which the second case differs from the first in one thing alone:
-    passes: Case | None = None
+    passes: Case | None = None  # and likewise on every failed case that has this hint
     fails: Case | None = None
     breaks: Case | None = None  # it raises, or gives the wrong shape
 

@@ -44,6 +44,7 @@ def test_a_relation_is_named_only_where_it_holds(seed):
         ("len(b @ b)", "a number used as an array"),
         ("np.c_[A.T, b]", "shapes do not stack"),
         ("max(b, 0)", "an array where one number belongs"),
+        ("np.c_(A, b)", "square brackets missing"),
         ("A.T @ b ^ 2", "^ for **"),
         ("A.T @ b / 0", "not finite"),
         ("A.T @ bb", "a name with no value"),

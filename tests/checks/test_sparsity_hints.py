@@ -31,6 +31,13 @@ STOPPING = """def lassoWeights(Phi, t, gamma):
             break
     return w"""
 
+MINIMISER = """def lassoWeights(Phi, t, gamma):
+    from scipy.optimize import minimize
+    both = np.c_[Phi, -Phi]
+    f = lambda u: (np.sum((t - both @ u) ** 2) {} + gamma * u.sum(), both.T @ (both @ u - t) + gamma)
+    u = minimize(f, np.zeros(both.shape[1]), jac=True, tol=1e-13, bounds=[(0, None)] * both.shape[1]).x.reshape(2, -1)
+    return u[0] - u[1]"""
+
 
 def verdict(name, code, seed="0"):
     return run(graded(A6, seed)[name], namespace_with(A6, code))
@@ -55,13 +62,13 @@ def test_only_the_mistake_that_was_made_is_named(name, code, mistake):
 
 
 def test_a_minimiser_with_a_wrong_objective_is_not_asked_about_a_step():
-    code = """def lassoWeights(Phi, t, gamma):
-    from scipy.optimize import minimize
-    both = np.c_[Phi, -Phi]
-    f = lambda u: (np.sum((t - both @ u) ** 2) * 2 + gamma * u.sum(), both.T @ (both @ u - t) + gamma)
-    u = minimize(f, np.zeros(both.shape[1]), jac=True, tol=1e-13, bounds=[(0, None)] * both.shape[1]).x.reshape(2, -1)
-    return u[0] - u[1]"""
-    assert "columns taken to be of unit length" not in verdict("lassoWeights", code).mistakes
+    assert "columns taken to be of unit length" not in verdict("lassoWeights", MINIMISER.format("* 2")).mistakes
+
+
+def test_an_experiment_that_passes_by_luck_on_one_case_is_no_evidence():
+    found = verdict("lassoWeights", MINIMISER.format("/ 3"), "1006")
+    assert found.share == 0
+    assert found.mistakes == []
 
 
 def test_all_zeros_are_not_taken_for_a_large_penalty():

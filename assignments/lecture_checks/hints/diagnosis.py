@@ -170,11 +170,16 @@ class Diagnosis:
         return True
 
     def _is_confirmed(self, mistake: Mistake) -> bool:
-        if mistake.passes and not self._try(mistake.passes).passed:
+        if mistake.passes and not all(self._try(case).passed for case in self._said_to_pass(mistake)):
             return False
         if mistake.fails and self._try(mistake.fails).passed:
             return False
         return not mistake.breaks or self._try(mistake.breaks).broke
+
+    def _said_to_pass(self, mistake: Mistake) -> list[Case]:
+        """Return what must pass, on each failed case with this hint. A nearly right answer may pass one by luck."""
+        known = [other for judged in self.judged_cases if not judged.passed for other in judged.case.mistakes]
+        return [other.passes for other in known if other.passes and other.hint == mistake.hint]
 
     def _try(self, case: Case) -> JudgedCase:
         if id(case) not in self.experiments:

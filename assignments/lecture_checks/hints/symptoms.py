@@ -87,7 +87,7 @@ EXCEPTIONS = [
     ),
     Mistake(
         "rows of different lengths",
-        "Distances need two sets of rows with the same number of columns. Print both shapes. Is one transposed?",
+        "Distances need two sets of rows with the same number of columns. Print both shapes, and trace each back.",
         raises="XA and XB must have the same number of columns",
     ),
     Mistake(
@@ -119,6 +119,11 @@ EXCEPTIONS = [
         "That line makes one array of a sequence whose items differ in shape. Print the shape of each item. If"
         " they are meant to differ, either pick the one that you need, or join them with `vstack` or `block`.",
         raises=r"inhomogeneous shape(?!.*shape was \(4,\))",
+    ),
+    Mistake(
+        "square brackets missing",
+        "`np.c_` and `np.r_` take their pieces in square brackets. Look for one that has none, here or further up.",
+        raises="'[CR]Class'",
     ),
     Mistake(
         "^ for **", "In Python `^` is exclusive or. If you mean a power, write `**`.", raises=r"bitwise_xor|for \^"

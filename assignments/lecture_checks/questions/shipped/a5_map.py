@@ -29,7 +29,7 @@ from .penalties import penalty_slips
 
 SEE = "Likelihoods, priors and MAP"
 ROWS, VALIDATION_ROWS = 105, 100  # in the notebook's data files
-RATIO = "The opposite slip in the likelihood's term has the same effect."
+RATIO = "Only the ratio of your two terms counts, so the factor may be wrong in either."
 GAUSSIAN = "Gaussian likelihood", "Squared errors come from Gaussian noise. Take the logarithm of this density."
 
 

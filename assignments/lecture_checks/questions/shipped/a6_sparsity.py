@@ -68,7 +68,7 @@ def gaussianBasis(rng: Generator) -> list[Case]:
             *shape_slips(Phi),
         ]
         if d > 1:
-            one = "It is right on the first feature alone, and not on all three. Is the distance between whole rows?"
+            one = "It is right on the first feature alone, and not on all three. How do you combine the features?"
             first, whole = plain(title, X[:, :1], centers[:, :1], s), plain(title, X, centers, s)
             mistakes.insert(0, Mistake("works for one feature only", one, passes=first, fails=whole))
         return expect(title, Call([X, centers, s]), Phi, mistakes=mistakes)
@@ -527,8 +527,8 @@ def lassoWeights(rng: Generator) -> list[Case]:
             Mistake(
                 "right for columns of squared length n",
                 by_rows,
-                passes=plain(Q * n**0.5, t, gamma),
-                fails=plain(Q * squares**0.5, t, gamma),
+                passes=plain(Phi * (n / squares) ** 0.5, t, gamma),
+                fails=plain(Phi, t, gamma),
             ),
             Mistake(
                 "works for perpendicular columns only",

@@ -70,7 +70,7 @@ def fitting_slips(X: np.ndarray, y: np.ndarray, rows: np.ndarray, fit: Callable[
         WHOLE_LSTSQ,
         Mistake(
             "bias missing",
-            "That is the best fit through the origin. Is there a column of ones, with its weight left free?",
+            "That is the best fit through the origin. Is there a column of ones, whose weight can differ from 0?",
             gives=rows @ fit(X, y),
         ),
         Mistake(

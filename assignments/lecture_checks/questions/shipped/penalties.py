@@ -11,7 +11,7 @@ def penalty_slips(result: Callable[[Any], Any], value: Any, n: int, symbol: str 
     halves = "Follow each factor of ½ through your derivation."
     rows = "The question adds up the rows' errors. Do you average them?"
     slips = {
-        "ignored": (0 * value, "Where does the penalty enter your code?"),
+        "ignored": (0 * value, "Is the penalty in your code, and can it affect the result?"),
         "replaced by 1": (value**0, f"Does {symbol} multiply the penalty?"),
         "halved": (value / 2, halves),
         "doubled": (value * 2, halves),
