@@ -77,6 +77,21 @@ def test_a_misspelt_key_is_not_called_unanswered():
     ]
 
 
+@pytest.mark.parametrize(
+    ("model", "said"),
+    [
+        ("SimpleNamespace(predict=y)", "your model's `predict` is an ndarray, where a function was expected."),
+        ("{'predict': y}", "your model's `predict` is an ndarray, where a function was expected."),
+        ("{'w': y}", "your function returned a dict, which has no `predict`."),
+        ("y", "your function returned an ndarray, which has no `predict`."),
+    ],
+)
+def test_a_model_that_cannot_predict_is_not_said_to_raise(model, said):
+    namespace = namespace_with("a2_bases", f"def leastSquaresBias(X, y): return {model}")
+    verdict = run(graded("a2_bases", "0")["leastSquaresBias"], namespace)
+    assert {judged.outcome.error for judged in verdict.judged_cases} == {said}
+
+
 def test_a_swapped_pair_is_not_also_blamed_on_broadcasting():
     namespace = namespace_with("a1_quadratics", "def linearDerivatives(x, a, alpha): return 0 * np.outer(x, x), a")
     assert run(graded("a1_quadratics", "0")["linearDerivatives"], namespace).mistakes == ["pair swapped"]

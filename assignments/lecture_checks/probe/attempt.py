@@ -23,6 +23,10 @@ from .tracing import Delegated, forbidding, quietly, repeatably, replaced
 MOST_KEYS_SHOWN = 200  # characters
 
 
+class NoPredict(TypeError):
+    """What the answer returned cannot be asked for predictions."""
+
+
 def attempt(namespace: dict[str, Any], name: str, call: dict[str, Any], forbid: list[str]) -> dict[str, Any]:
     """Call or read the answer called ``name``, and return the fields of an ``Outcome``."""
     return _attempt(namespace, name, Call.from_plain(copy.deepcopy(call)), forbid)
@@ -56,6 +60,8 @@ def _attempt(namespace: dict[str, Any], name: str, call: Call, forbid: list[str]
             outcome["unanswered"] = f"{name} is not answered yet."
         except Delegated as error:
             outcome["delegated"] = str(error)
+        except NoPredict as error:
+            outcome["error"] = str(error)
         except (Exception, SystemExit) as error:
             outcome["error"] = f"{stage} raised {type(error).__name__}: {str(error)[:300]}"
             outcome["raised"] = vars(Raised.of(error))
@@ -105,7 +111,9 @@ def predictions_of(model: Any, rows: Any) -> Any:
     """Ask an object, a dict or a closure, including the Matlab style ``model.predict(model, X)``."""
     predict = model.get("predict") if isinstance(model, Mapping) else getattr(model, "predict", model)
     if not callable(predict):
-        raise TypeError(f"your function returned {type_in_words(model)}, which has no predict(X)")
+        if predict is None or predict is model:
+            raise NoPredict(f"your function returned {type_in_words(model)}, which has no `predict`.")
+        raise NoPredict(f"your model's `predict` is {type_in_words(predict)}, where a function was expected.")
     try:
         needs = [p.name for p in inspect.signature(predict).parameters.values() if p.default is p.empty]
     except (TypeError, ValueError):

@@ -158,6 +158,8 @@ def derivative_cases(title: str, f: Callable[..., Any], args: list[Any], *mistak
         gradient, hessian = (Case(title, Call(args), "pair", key | {"wanted": part}) for part in ([g, None], [None, H]))
         flat = "Your gradient is right, and your Hessian is not. Print it. Is it the matrix of that gradient's slopes?"
         known.append(Mistake("Hessian of a linear function", flat, passes=gradient, fails=hessian))
+        vector = "Its zeros are right, and its shape is not. A Hessian has an entry for each pair of x's entries."
+        known.append(Mistake("a vector for the Hessian", vector, gives=[None, 0 * g]))
     cases = [
         Case(
             title + part,
@@ -288,6 +290,7 @@ def ridge_error(x: np.ndarray, A: np.ndarray, b: np.ndarray, lam: Any) -> Any:
 
 
 NO_INVERSE = "inverse missing", "You multiply by the equations' matrix. How do you solve for x?"
+ENTRIES_INVERTED = "each entry inverted", "`M ** -1` and `1 / M` invert each entry. That is not the matrix's inverse."
 ONE_OF_TWO = "half of a term missing", "x appears twice in xᵀAx, and you differentiate one of the two."
 IGNORED_W = "W ignored", "That is the answer for W = I."
 NO_CHAIN = "chain rule missing", "Your gradient has an entry for each row of A. How does Ax − b change with x?"
@@ -355,17 +358,17 @@ def quadraticMinimizer(rng: Generator) -> list[Case]:
         A, b = symmetric(rng, d) + skew * (twist - twist.T), rng.normal(size=d)
         lopsided = "This would be right for a symmetric A. Strict convexity does not make A symmetric."
         right = minimiser(lambda x: x @ A @ x / 2 + b @ x, d)
+        sign = "What happens to b when the gradient is set to zero?"
+        both_slips = [np.linalg.solve(M, b) for M in (A, A.T)]  # they also take A as symmetric
         mistakes = [
-            Mistake(
-                "sign lost",
-                "Yours is the minimiser with the opposite sign. What happens to b when the gradient is set to zero?",
-                gives=-right,
-            ),
+            Mistake("sign lost", f"On this case, yours is the minimiser with the opposite sign. {sign}", gives=-right),
+            *(Mistake("sign lost", f"{sign} And does your gradient hold for any A?", gives=x) for x in both_slips),
             *(Mistake(*HALF, gives=right * k) for k in (2, 0.5)),
             *(Mistake(SYMMETRIC[0], lopsided, gives=np.linalg.solve(M, -b)) for M in (A, A.T)),
             *(Mistake(*ONE_OF_TWO, gives=np.linalg.solve(M / 2, -b)) for M in (A, A.T)),
             Mistake(*NO_INVERSE, gives=-(A + A.T) @ b / 2),
             Mistake(*NO_INVERSE, gives=-2 * (A + A.T) @ b),
+            Mistake(*ENTRIES_INVERTED, gives=-2 / (A + A.T) @ b),
         ]
         return expect(title, Call([A, b]), right, mistakes=mistakes)
 
@@ -385,6 +388,7 @@ def weightedMinimizer(rng: Generator) -> list[Case]:
             Mistake(*DIAGONAL_W, gives=best(np.diag(np.diag(W)))),
             Mistake("W squared", "Multiplying both A and b by W weights the squared error by W².", gives=best(W @ W)),
             Mistake(*NO_INVERSE, gives=A.T @ W @ A @ A.T @ W @ b),
+            Mistake(*ENTRIES_INVERTED, gives=1 / (A.T @ W @ A) @ A.T @ W @ b),
             *(
                 Mistake(
                     "W on one side only",
@@ -420,6 +424,7 @@ def ridgeMinimizer(rng: Generator) -> list[Case]:
                 Mistake("λ not on the diagonal", broadcast, gives=np.linalg.lstsq(A.T @ A + wrong, A.T @ b)[0])
                 for wrong in (lams, lams + np.eye(d), lams * d)
             ),
+            Mistake(*ENTRIES_INVERTED, gives=1 / (A.T @ A + np.diag(lams)) @ A.T @ b),
             Mistake("AᵀA missing", "Your equations have the penalty alone as their matrix.", gives=A.T @ b / lams),
             Mistake(
                 "penalty subtracted",

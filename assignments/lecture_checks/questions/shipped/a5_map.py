@@ -122,8 +122,9 @@ def objective_case(
     signs = "The {}'s term has the wrong sign. Both terms are negative logarithms."
     mistakes = [
         Mistake("sign reversed", "Return the negative log posterior: smaller is better.", gives=-right),
-        Mistake(
-            "L1 prior", "A Gaussian prior gives squared weights.", gives=fit + lam / 2 * np.abs(points).sum(axis=1)
+        *(
+            Mistake("L1 prior", "A Gaussian prior gives squared weights.", gives=fit + k * np.abs(points).sum(axis=1))
+            for k in (lam / 2, lam)
         ),
         Mistake("norm cubed", "A Gaussian prior gives the squared norm.", gives=fit + lam / 2 * squares**1.5),
         Mistake("norm not squared", "A Gaussian prior gives the squared norm.", gives=fit + lam / 2 * squares**0.5),
@@ -234,15 +235,14 @@ def laplaceProgram(rng: Generator) -> list[Case]:
 def studentObjective(rng: Generator) -> list[Case]:
     def case(n: int, d: int, nu: float) -> Case:
         power = "The density's exponent comes down in front of the logarithm."
+        inside = "Inside the logarithm, ν divides the squared error and nothing else."
         wrong = {
             GAUSSIAN: lambda r: r**2 / 2,
             ("exponent dropped", power): lambda r: np.log1p(r**2 / nu),
             ("exponent miscopied", power): lambda r: nu / 2 * np.log1p(r**2 / nu),
-            ("ν missing inside", "The squared error is divided by ν."): lambda r: (nu + 1) / 2 * np.log1p(r**2),
-            ("ν misplaced inside", "The squared error is divided by ν."): lambda r: (nu + 1) / 2 * np.log1p(r**2 * nu),
-            ("fraction upside down", "The squared error is divided by ν."): lambda r: (
-                (nu + 1) / 2 * np.log1p(nu / r**2)
-            ),
+            ("wrong inside the logarithm", inside): lambda r: (nu + 1) / 2 * np.log1p(r**2),
+            ("ν misplaced inside", inside): lambda r: (nu + 1) / 2 * np.log1p(r**2 * nu),
+            ("fraction upside down", inside): lambda r: (nu + 1) / 2 * np.log1p(nu / r**2),
             ("1 missing inside", "Compare what is inside your logarithm with the density."): lambda r: (
                 (nu + 1) / 2 * np.log(r**2 / nu)
             ),
