@@ -5,7 +5,7 @@ import linecache
 import numpy as np
 import pytest
 
-from lecture_checks.cases import Call, Check
+from lecture_checks.cases import Call, Check, Mistake
 from lecture_checks.hints.relations import shared_by
 from lecture_checks.outcome import Compared, show_pair
 from lecture_checks.questions.kit import expect
@@ -68,6 +68,17 @@ def test_the_number_of_rows_is_not_called_right_where_only_a_square_case_has_it(
     verdict = run(graded("a6_sparsity", "0")["gaussianBasis"], namespace_with("a6_sparsity", code))
     assert verdict.share == 0
     assert "wrong number of columns" not in verdict.mistakes
+
+
+@pytest.mark.parametrize(("answer", "named"), [(lambda x: x, ["sign kept"]), (lambda x: 2.0, [])])
+def test_an_experiment_must_pass_on_every_failed_case(answer, named):
+    def case(size):
+        positive = expect("", Call([size]), size)
+        slip = Mistake("sign kept", "It is right for a positive number.", passes=positive)
+        return expect(f"−{size}", Call([-size]), size, mistakes=[slip])
+
+    found = run(Check("size", [case(2.0), case(3.0)]), {"size": lambda x: answer(x) if x > 0 else x / 7}).mistakes
+    assert [name for name in found if name == "sign kept"] == named
 
 
 def test_a_misspelt_key_is_not_called_unanswered():

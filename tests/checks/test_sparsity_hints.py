@@ -61,14 +61,21 @@ def test_only_the_mistake_that_was_made_is_named(name, code, mistake):
     assert verdict(name, code).mistakes == [mistake]
 
 
-def test_a_minimiser_with_a_wrong_objective_is_not_asked_about_a_step():
-    assert "columns taken to be of unit length" not in verdict("lassoWeights", MINIMISER.format("* 2")).mistakes
+@pytest.mark.parametrize("seed", [*SEEDS, "1006"])
+@pytest.mark.parametrize("slip", ["/ 3", "/ 1", "* 2", "/ 2 - gamma * u.sum()"])
+def test_a_search_that_stalls_is_not_blamed_on_the_lengths_of_columns(slip, seed):
+    found = verdict("lassoWeights", MINIMISER.format(slip), seed)
+    assert found.share < 1
+    assert set(found.mistakes) <= {"works for perpendicular columns only"}
 
 
-def test_an_experiment_that_passes_by_luck_on_one_case_is_no_evidence():
-    found = verdict("lassoWeights", MINIMISER.format("/ 3"), "1006")
-    assert found.share == 0
-    assert found.mistakes == []
+def test_a_threshold_that_lacks_the_step_is_right_for_unit_columns_only():
+    code = """def lassoWeights(Phi, t, gamma):
+    w, step = np.zeros(Phi.shape[1]), np.linalg.norm(Phi, 2) ** -2
+    for _ in range(3000):
+        w = softThreshold(w + step * Phi.T @ (t - Phi @ w), gamma)
+    return w"""
+    assert "fails for longer columns" in verdict("lassoWeights", code).mistakes
 
 
 def test_all_zeros_are_not_taken_for_a_large_penalty():

@@ -65,7 +65,7 @@ EXCEPTIONS = [
     ),
     Mistake(
         "an array where an integer belongs",
-        "A size or an index on that line is a whole array. Do you mean its length, one entry, or another variable?",
+        "A size, an index or an axis on that line is a whole array. Check each, and the order of the arguments.",
         raises="only integer scalar arrays can be converted",
     ),
     Mistake(

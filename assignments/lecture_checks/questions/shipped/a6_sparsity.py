@@ -331,7 +331,10 @@ def ridgeForBudget(rng: Generator) -> list[Case]:
         other = "Your λ is right, and the first item of your pair is not. It should hold ridge's weights for that λ."
         if lam != 0:  # an answer that finds no λ at all is right about a λ of 0
             made.mistakes.append(Mistake("only λ is right", other, passes=multiplier, fails=plain(Phi, t, eta)))
-        bracket = "Your function has one sign at both ends of your range. Print both. Has this case a root at all?"
+        bracket = (
+            "Your function has one sign at both ends of your range. Print both. Common causes are a slip in that"
+            " function, a range that is too short, and a case that has no root."
+        )
         made.mistakes += [
             Mistake("root not bracketed", bracket, raises="must have different signs"),
         ]
@@ -503,32 +506,33 @@ def lassoWeights(rng: Generator) -> list[Case]:
         if n < m:  # a wrong penalty may have many solutions here, and the columns cannot be made perpendicular
             return made
         unscaled = "This is the result with γ times each column's squared length. Do you divide β by it, and not γ?"
-        lengths = "It is right for orthonormal columns, and not once they are made longer."
+        lengths = "It is right once these columns are made orthonormal, and not if each is then made longer."
         undivided = (
             "For perpendicular columns you give the threshold of Φᵀt, whatever their lengths."
             " Where does a column's squared length enter your step?"
         )
         angles = (
-            "It is right for perpendicular columns, and not for slanted ones of the same lengths. Common causes"
+            "It is right once these columns are made perpendicular, with the same lengths. Common causes"
             " are a step that is too long, stopping too soon, and a residual that is not kept up to date."
         )
         by_rows = (
-            "It is right for columns whose squared length is n, the number of rows, and not for others."
+            "It is right once these columns are scaled to a squared length of n, the number of rows."
             " Does n stand in for a squared length in your code?"
         )
         Q = np.linalg.qr(Phi)[0]
         orthonormal, perpendicular = plain(Q, t, gamma / n**0.5), plain(Q * squares**0.5, t, gamma / n**0.5)
+        longer = plain(Q * squares.max() ** 0.5, t, gamma)  # all alike, since uneven lengths also slow a search
         thresholded = expect("", perpendicular.call, soft_threshold(t @ Q * squares**0.5, gamma / n**0.5))
         made.mistakes += [
             Mistake("threshold not scaled", unscaled, gives=lasso(Phi, t, gamma * squares)),
             *penalty_slips(lambda gamma: lasso(Phi, t, gamma), gamma, n, "γ"),
             Mistake("columns taken to be of unit length", undivided, passes=thresholded),
-            Mistake("fails for longer columns", lengths, passes=orthonormal, fails=perpendicular),
+            Mistake("fails for longer columns", lengths, passes=orthonormal, fails=longer),
             Mistake(
                 "right for columns of squared length n",
                 by_rows,
                 passes=plain(Phi * (n / squares) ** 0.5, t, gamma),
-                fails=plain(Phi, t, gamma),
+                fails=orthonormal,  # the easiest problem, so that a search which merely stalls is not blamed
             ),
             Mistake(
                 "works for perpendicular columns only",
