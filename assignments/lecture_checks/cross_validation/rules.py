@@ -18,7 +18,9 @@ FOLDS = 10
 # Folds are of about equal size if each is within so many standard deviations of those that a die would deal. Rounding
 # the size up or down leaves the last fold out by up to nine rows, which is allowed too.
 FOLD_DEVIATIONS = 5
-LEAST_HELD = 0.1  # the share of the rows that any cross-validation holds out, in all its folds together
+# The least share of the rows that a sound scheme holds out:
+LEAST_HELD_IN_FOLDS = 0.1  # in all the folds of a cross-validation together
+LEAST_HELD_IN_A_SPLIT = 0.02
 
 
 class Scheme:
@@ -175,6 +177,7 @@ def chosen_width(outcome: Outcome, x: Any, y: Any, sigmas: Any, best: float, fea
     """Check that every width is tested on held-out rows that lie among the training rows, and the best is returned."""
     fits = _fits(outcome, x, y, features)
     _check_every_width_tested(fits, sigmas, folds=1)
+    _check_share_held(fits, LEAST_HELD_IN_A_SPLIT)
     if outcome.value is None:
         raise Wrong("the result is None.", NO_RESULT, Scheme.NO_WIDTH)
     got = float(numbers(outcome.value, ()))
@@ -232,9 +235,7 @@ def refitted(
     """
     fits = _fits(outcome, x, y, features, rows)
     _check_every_width_tested(fits, sigmas, folds=2)
-    held = np.any([fit.tested for fit in fits], axis=0).sum()
-    if held < LEAST_HELD * len(x):
-        raise Wrong(f"only {held} of the {len(x)} rows were ever held out.", Scheme.FEW_HELD)
+    _check_share_held(fits, LEAST_HELD_IN_FOLDS)
     numbers(outcome.value)
     final = next((fit for fit in fits if rows[0] in fit.asked), None)
     if final is None:
@@ -312,6 +313,12 @@ def _check_scattered(fits: list[Fit]) -> None:
     blocks = sum(np.count_nonzero(np.diff(fit.tested, prepend=False) & fit.tested) for fit in fits)
     if blocks < sum(min(fit.tested.sum(), fit.trained.sum()) for fit in fits) / 5:
         raise Wrong("the rows that you hold out are a block of neighbours in x.", Scheme.NEIGHBOURS)
+
+
+def _check_share_held(fits: list[Fit], least: float) -> None:
+    held = np.any([fit.tested for fit in fits], axis=0)
+    if held.mean() < least:
+        raise Wrong(f"only {held.sum()} of the {len(held)} rows were ever held out.", Scheme.FEW_HELD)
 
 
 def _check_every_width_tested(fits: list[Fit], sigmas: np.ndarray, folds: int) -> None:

@@ -55,7 +55,7 @@ def flattery(x: Any, x_train: Any, sigma: float) -> Any:
 
 
 def scripted(x: np.ndarray, y_train: np.ndarray, sigma: float, script: np.ndarray) -> np.ndarray:
-    """Return predictions that miss a constant target by what the script says for this width."""
+    """Return predictions that miss the mean target by what the script says for this width."""
     _, mean, spread = script[np.abs(script[:, 0] - sigma).argmin()]
     signs = np.sign(np.sin(x**2))  # in no order that a split could follow
     return np.asarray(np.mean(y_train) + mean + spread * signs)

@@ -90,7 +90,7 @@ class Diagnosis:
         if judged.broke and judged.outcome.arrays:
             listed = " and ".join(f"`{name}`" for name in judged.outcome.arrays)
             text = f"Your code reads the notebook's global {listed}. Do you mean an argument, or a variable of its own?"
-            return Hint("reads a global array", f"{text} {hint.text}" if hint else text, quotes_answer=True)
+            return Hint("reads a global array", f"{hint.text} {text}" if hint else text, quotes_answer=True)
         if not judged.outcome.called_at:
             return hint
         return Hint(hint.name, f"{hint.text} {IN_A_HELPER.text}") if hint else IN_A_HELPER

@@ -50,7 +50,7 @@ EXCEPTIONS = [
     ),
     Mistake(
         "a number where an array belongs",
-        "A product or a solver on that line got a single number. Print the shape of each operand.",
+        "A product or a solver on that line got no array, but one value, such as a number or None. Print each operand.",
         raises=r"does not have enough dimensions \(has 0|LinAlgError: 0-dimensional array given",
     ),
     Mistake(
@@ -60,7 +60,7 @@ EXCEPTIONS = [
     ),
     Mistake(
         "matrix not square",
-        "That function needs a square matrix. Print the shape of yours. Is a factor or a transpose missing?",
+        "That function needs a square matrix. Print the shape of yours, and check each factor and transpose in it.",
         raises="Last 2 dimensions of the array must be square",
     ),
     Mistake(

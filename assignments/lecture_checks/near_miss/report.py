@@ -17,7 +17,9 @@ from .answer_copy import AnswerCopy, CannotCopy
 
 MOST_SECONDS = 2 * search.SECONDS  # with imports, and a last edit that cannot be interrupted
 FEWEST_RUNS = 5  # of all the cases, for which a search must have time
-HINT = "One small change here makes every case pass. Check this place, and any code that must agree with it."
+HINT = (
+    "One small change here makes every case pass. The slip is likely here, but the change may only make up for another."
+)
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
 
 

@@ -61,6 +61,10 @@ for hint, start, keep in [
     q.wrong(hint, LOOP.format(start, keep) + "return best")
 q.right(SPLIT + ERRORS + "return sigmas[np.argmin(np.round(errors, 2))]")
 q.right(SPLIT + ERRORS + "return sigmas[np.argmax(1 - np.array(errors) / np.var(y[b]))]")
+q.wrong("worst width", SPLIT + ERRORS + "return sigmas[np.argmax(np.array(errors) / np.var(y[b]))]")
+HELD = "b, a = np.split(np.random.permutation(len(y)), [{}])\n"
+q.right(HELD.format("len(y) // 10") + ERRORS + LEAST)
+q.wrong("few rows held out", HELD.format(5) + ERRORS + LEAST)
 q.right("""
     def error(s):
         held = np.isin(np.arange(len(y)), np.random.permutation(len(y))[: len(y) // 5])

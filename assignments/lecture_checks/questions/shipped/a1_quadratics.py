@@ -29,7 +29,7 @@ TRANSPOSE = "wrong transpose", "A matrix stands where its transpose belongs. Che
 SYMMETRIC = "matrix taken as symmetric", "This would be right if the gradient of xᵀMx were 2Mx. For which M is it?"
 HALF = "factor of 2", "Differentiating a square brings down a 2. Follow each 2 and ½ through your derivation."
 TERM_SLIPS = {  # by the factor that a term has gained
-    0: ("term missing", "is missing"),
+    0: ("term missing", "is missing, or cancels"),
     -1: ("sign of one term", "has the opposite sign"),
     2: ("factor of 2 in one term", "is doubled"),
     0.5: ("factor of 2 in one term", "is halved"),

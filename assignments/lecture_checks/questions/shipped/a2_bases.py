@@ -234,7 +234,8 @@ WAVE, TREND, DRIFT = "wave not captured", "trend not captured", "period not quit
 MISSED = {
     WAVE: "Most of what your fit misses is a regular wave. Plot the residuals against x, and compare their period,"
     " phase and size with those of the wave in your model, if it has one.",
-    TREND: "Most of what your fit misses is a slow, smooth curve. Is the whole trend in the fit, and in predict?",
+    TREND: "Most of what your fit misses is a slow, smooth curve. Common causes are a part of the trend that is missing"
+    " from the fit or from predict, and other columns so large that they swamp it.",
     DRIFT: "Your fit misses a wave whose size changes along x. A small error in the period grows towards both ends.",
 }
 

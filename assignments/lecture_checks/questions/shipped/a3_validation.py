@@ -41,7 +41,7 @@ BUMPY_BEST = int(BUMPY_ERRORS.argmin())
 # `smooth` rows, the real fit prefers the second.
 CLEAR_WIDTHS = np.array([0.001, 8.0, 1e6, 1e7])
 # An experiment that tells apart the ways to choose a wrong width. For each width in turn, it gives the way of choosing
-# that leads there, and the mean and the spread of the residuals that the stand-in gives it. Every target is TARGET.
+# that leads there, and the mean and the spread of the residuals that the stand-in gives it. Targets are near TARGET.
 TARGET = 0.5
 SCRIPT = {
     "first": (1.5, 0),
@@ -165,7 +165,7 @@ FOLD_SLIPS = [
     Mistake("λ not passed on", "Pass lam on to every fit, as it is.", seen=Scheme.OTHER_LAM),
     Mistake(
         "wrong divisor",
-        "Count the squared errors that you add up, and divide by that, once.",
+        "Count the terms that you add up, and divide by that, once.",
         seen=Scheme.OTHER_DIVISOR,
     ),
     Mistake("root taken", "The question asks for the mean squared error.", seen=Scheme.ROOT),
@@ -244,7 +244,8 @@ def choice_slips() -> list[Mistake]:
     ways, X = list(SCRIPT), np.arange(1.0, 101.0)[:, None]
     sigmas = np.roll(np.arange(len(ways)) + 0.5, 5)  # the narrowest and the widest are not the first and the last
     script = np.c_[sigmas, list(SCRIPT.values())]
-    call = SpyCall([X, np.full(len(X), TARGET), sigmas], spy=FIT, vetted=True, flatters=False, script=script)
+    y = TARGET + 1e-3 * np.sin(X[:, 0])  # not constant, since a score may divide by their variance
+    call = SpyCall([X, y, sigmas], spy=FIT, vetted=True, flatters=False, script=script)
 
     def returns(*values: float) -> Case:
         return Case("dictated errors", call, "returns_one_of", {"values": np.array(values)})
@@ -257,6 +258,7 @@ def choice_slips() -> list[Mistake]:
     start = "Check the error that you start from, and which way your comparison goes. No error is below 0."
     first = "On errors that the check dictates, you return the first width."
     return [
+        Mistake("few rows held out", "An error on so few rows is mostly chance.", seen=Scheme.FEW_HELD),
         Mistake(
             "index returned",
             "That is the best width's position. Look the width up.",

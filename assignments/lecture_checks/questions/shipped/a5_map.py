@@ -135,15 +135,21 @@ def objective_case(
             "That takes the Euclidean norm of the errors. Each row has its own term, and those are added up last.",
             gives=loss(np.linalg.norm(R, axis=1)) + prior,
         ),
+        Mistake(
+            "only the likelihood's term varies",
+            "Your values change with w as the likelihood's term does. Is the prior's there, and does it vary with w?",
+            gives=fit,
+        ),
         *(
             replace(slip, hint=f"{slip.hint} {RATIO}") if slip.name.endswith(("halved", "doubled", " n")) else slip
             for slip in penalty_slips(lambda lam: fit + lam / 2 * squares, lam, n)
+            if slip.name != "λ ignored"
         ),
         Mistake("sign of the prior", signs.format("prior"), gives=fit - prior),
         Mistake("sign of the likelihood", signs.format("likelihood"), gives=prior - fit),
         Mistake(
             "only the prior's term varies",
-            "Your values change with w as the prior's term does. Are the errors there, and do they use w?",
+            "Your values change with w as the prior's term does. Is the likelihood's there, and does it vary with w?",
             gives=prior,
         ),
         Mistake("terms multiplied", "What does a logarithm do to a product?", gives=fit * prior),

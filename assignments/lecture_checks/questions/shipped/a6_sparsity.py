@@ -87,7 +87,11 @@ def sigmoidBasis(rng: Generator) -> list[Case]:
         x, centers, s = rng.uniform(-3, 3, n), rng.uniform(-3, 3, m), rng.uniform(0.3, 0.7)
         Phi = sigmoid_basis(x, centers, s)
         mistakes = [
-            Mistake("sign reversed", "Your functions fall as x grows. Check the exponent's sign.", gives=1 - Phi),
+            Mistake(
+                "sign reversed",
+                "Your functions fall as x grows. Check each sign on the way from x to the result.",
+                gives=1 - Phi,
+            ),
             Mistake(
                 "scale multiplied", "This is the basis for a scale of 1/s.", gives=sigmoid_basis(x, centers, 1 / s)
             ),
@@ -202,7 +206,10 @@ def projection_case(rng: Generator, title: str, d: int, inside: bool, equality: 
     substitute = "Put your x back into the constraint. Does it hold?"
     unit = "a taken as a unit vector", f"Your λ would be right only if ‖a‖ were 1. {substitute}"
     half = "factor of 2", "Your λ is out by a factor of 2. Did you keep the objective's ½?"
-    entrywise = "entry-by-entry product", "Your λ is a vector. Is there a `*` where an inner product belongs?"
+    entrywise = (
+        "entry-by-entry product",
+        "Your λ is a vector. An inner product multiplies the entries, and then adds them up.",
+    )
     no_product = "inner product missing", "Your λ is a vector. Which number does the constraint compare with b?"
     mistakes = [Mistake("pair swapped", "Return the point first.", gives=[lam, c + lam * a])]
     if lam != 0:

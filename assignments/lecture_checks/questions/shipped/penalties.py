@@ -17,7 +17,7 @@ def penalty_slips(result: Callable[[Any], Any], value: Any, n: int, symbol: str 
         "doubled": (value * 2, halves),
         "squared": (value**2, "Does something in your code square it?"),
         "under a square root": (value**0.5, "Does your code take a root that nothing squares again?"),
-        "inverted": (1 / value, f"A larger {symbol} is a stronger penalty. Do you divide by it?"),
+        "inverted": (1 / value, f"A larger {symbol} should give a stronger penalty, and yours gets weaker."),
         "multiplied by n": (value * n, rows),
         "divided by n": (value / n, "Does the number of rows appear in the question's objective?"),
     }
