@@ -76,7 +76,8 @@ class StandIn:
         real_model = self._real_model(args, named)
         X, y, sigma, lam = _fit_arguments(*args, **named)
         x, y = _first_feature(X), np.array(y, dtype=float)
-        width = self._acting_width(float(np.mean(sigma)))
+        own_width = float(np.mean(sigma))
+        width = self._acting_width(own_width)
         asked: list[np.ndarray] = []
         settings = {"sigma": _setting(sigma), "lam": _setting(lam), "features": math.prod(np.shape(X)[1:])}
         self.log.append({"x": x, "y": y.ravel(), "asked": asked, **settings})
@@ -88,7 +89,7 @@ class StandIn:
             shape = real_shape or (len(new), *y.shape[1:])
             values = prediction(new, y, width) if self.script is None else scripted(new, y, width, self.script)
             if self.flatters:
-                values = values + flattery(new, x, float(np.mean(sigma)))
+                values = values + flattery(new, x, own_width)
             return np.resize(values, shape[::-1]).T
 
         return SimpleNamespace(predict=predict, sigma=sigma)

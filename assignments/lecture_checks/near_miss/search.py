@@ -65,16 +65,21 @@ def near_miss(request: Request) -> Place | None:
     codes = {name: CodeText(answer.definitions[name]) for name in answer.editable}
     for kinds in (CORRECTIONS, ADDITIONS):  # an addition makes up for another slip more easily than a correction
         mends = _mending(check, unedited, answer, codes, kinds, deadline)
-        for name, first in mends:
-            questions = [first.question]
-            for other_name, other in mends:
-                if other_name != name or not other.marked.overlaps(first.marked):
-                    return None
-                if other.marked == first.marked and other.question not in questions:
-                    questions.append(other.question)
-            where = f"Line {codes[name].line_of(first.marked)} of {name}"
-            return Place(where, questions, codes[name].underlined(first.marked))
+        if first := next(mends, None):
+            name, edit = first
+            return _only_place(name, codes[name], edit, mends)
     return None
+
+
+def _only_place(name: str, code: CodeText, edit: Edit, others: Iterator[tuple[str, Edit]]) -> Place | None:
+    """Return the edit's place, or None as soon as one of the other mending edits lies elsewhere."""
+    questions = [edit.question]
+    for other_name, other in others:
+        if other_name != name or not other.marked.overlaps(edit.marked):
+            return None
+        if other.marked == edit.marked and other.question not in questions:
+            questions.append(other.question)
+    return Place(f"Line {code.line_of(edit.marked)} of {name}", questions, code.underlined(edit.marked))
 
 
 def _mending(

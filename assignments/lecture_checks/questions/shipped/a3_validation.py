@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -36,7 +36,6 @@ DIPS = "errors with several dips"
 # The errors of ever wider fits, with a dip on each side of the least. Code that compares an error with the one
 # before, the first, the mean or a fixed number picks one of those dips. The targets' variance is just above the least.
 BUMPY_ERRORS, BUMPY_VARIANCE = np.array([0.9, 0.3, 0.5, 0.7, 0.02, 0.6, 0.13, 0.8]), 0.05
-BUMPY_BEST = int(BUMPY_ERRORS.argmin())
 # The first is too narrow to reach a neighbour, and the last two are too wide to bend. So on any sound split of
 # `smooth` rows, the real fit prefers the second.
 CLEAR_WIDTHS = np.array([0.001, 8.0, 1e6, 1e7])
@@ -208,18 +207,30 @@ def smooth(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
     return X, rng.uniform(15, 25) + rng.uniform(1, 2) * X[:, 0]
 
 
-def widths_around(best: float, position: int) -> np.ndarray:
-    """Return four widths: so few that the stand-in can follow leave-one-out on the largest case."""
-    return best * 3.0 ** (np.arange(4) - position)
+class WidthSearch(NamedTuple):
+    """Rows from `sloped`, and the widths to choose among."""
+
+    X: np.ndarray
+    y: np.ndarray
+    slope: float
+    sigmas: np.ndarray
+    position: int  # of the best width
+    disguises: np.ndarray | None = None  # see SpyCall
 
 
-def bumpy(rng: Generator, n: int) -> tuple[np.ndarray, np.ndarray, float, np.ndarray]:
-    """Draw rows as `sloped` does. Also return rising widths, each beside the one it acts as to give BUMPY_ERRORS."""
+def one_dip(rng: Generator, n: int, d: int, position: int, off_slope: float = 1) -> WidthSearch:
+    """Draw a search among four widths: so few that the stand-in can follow leave-one-out on the largest case."""
+    X, y, slope = sloped(rng, n, d)
+    return WidthSearch(X, y, slope, off_slope * slope * 3.0 ** (np.arange(4) - position), position)
+
+
+def several_dips(rng: Generator, n: int) -> WidthSearch:
+    """Draw a search among rising widths, which act as others so that their errors are BUMPY_ERRORS."""
     X, y, slope = sloped(rng, n)
-    scale = (BUMPY_VARIANCE / y.var()) ** 0.5
+    scale, position = (BUMPY_VARIANCE / y.var()) ** 0.5, int(BUMPY_ERRORS.argmin())
     acts_as = slope * (1 + (BUMPY_ERRORS / BUMPY_VARIANCE) ** 0.5)
-    sigmas = acts_as[BUMPY_BEST] * 2.0 ** (np.arange(len(acts_as)) - BUMPY_BEST)
-    return scale * X, scale * y, slope, np.c_[sigmas, acts_as]
+    sigmas = acts_as[position] * 2.0 ** (np.arange(len(acts_as)) - position)
+    return WidthSearch(scale * X, scale * y, slope, sigmas, position, np.c_[sigmas, acts_as])
 
 
 def with_example(cases: list[Case], small: Case) -> list[Case]:
@@ -334,27 +345,18 @@ def odd_rows_slip(even: Case, odd: Case) -> Mistake:
 
 @question(see=SEE)
 def chooseSigma(rng: Generator) -> list[Case]:
-    def made(
-        title: str, X: np.ndarray, y: np.ndarray, sigmas: np.ndarray, position: int, disguises: Any = None
-    ) -> Case:
+    def case(title: str, search: WidthSearch) -> Case:
+        X, y, _, sigmas, position, disguises = search
         key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": sigmas[position], "features": X.shape[1]}
         return Case(title, SpyCall([X, y, sigmas], spy=FIT, vetted=True, disguises=disguises), "chosen_width", key)
 
-    def case(title: str, n: int, d: int, position: int) -> Case:
-        X, y, best = sloped(rng, n, d)
-        return made(title, X, y, widths_around(best, position), position)
-
-    def with_dips(n: int) -> Case:
-        X, y, _, disguises = bumpy(rng, n)
-        return made(f"{n} sorted rows, {DIPS}", X, y, disguises[:, 0], BUMPY_BEST, disguises)
-
     n = 10 * int(rng.integers(6, 10)) + 3
     cases = [
-        case(SAME_SIZE, ROWS, 1, position=2),
-        with_dips(n),
-        case("two features", n + 41, 2, position=3),
+        case(SAME_SIZE, one_dip(rng, ROWS, 1, position=2)),
+        case(f"{n} sorted rows, {DIPS}", several_dips(rng, n)),
+        case("two features", one_dip(rng, n + 41, 2, position=3)),
     ]
-    even, odd = case("24 sorted rows", 24, 1, position=1), case("25 sorted rows", 25, 1, position=1)
+    even, odd = (case(f"{rows} sorted rows", one_dip(rng, rows, 1, position=1)) for rows in (24, 25))
     slips = [*SPLIT_SLIPS, *choice_slips()]
     for each in cases:
         each.mistakes = [*slips, odd_rows_slip(even, odd)] if len(each.key["y"]) % 2 else slips
@@ -392,14 +394,9 @@ def crossValidate(rng: Generator) -> list[Case]:
 
 @question(see=SEE)
 def fitBestRBF(rng: Generator) -> list[Case]:
-    def case(n: int, d: int, position: int, lucky_fold: int | None = None, has_dips: bool = False) -> Case:
-        # The best width is a little off the slope, so that a far worse one can beat it on its lucky fold.
-        if has_dips:
-            X, y, slope, disguises = bumpy(rng, n)
-            sigmas, about = disguises[:, 0], DIPS
-        else:
-            (X, y, slope), disguises = sloped(rng, n, d), None
-            sigmas, about = widths_around(1.25 * slope, position), "1 feature" if d == 1 else f"{d} features"
+    def case(about: str, search: WidthSearch, lucky_fold: int | None = None) -> Case:
+        X, y, slope, sigmas, position, disguises = search
+        n, d = X.shape
         lam, rows = rng.uniform(0.01, 0.1), rng.uniform(-10, 10, (7, d))
         fluke = None if lucky_fold is None else {"sigma": sigmas[3 - position], "turn": lucky_fold, "acts_as": slope}
         key = {"x": X[:, 0], "y": y, "sigmas": sigmas, "best": sigmas[position], "lam": lam, "rows": rows[:, 0]}
@@ -415,13 +412,14 @@ def fitBestRBF(rng: Generator) -> list[Case]:
         return replace(plain, call=call, mistakes=[*SPLIT_SLIPS, lucky, *REFIT_SLIPS])
 
     n = 10 * int(rng.integers(12, 18))
+    off_slope = 1.25  # the best width is a little off the slope, so that a far worse one can beat it on its lucky fold
     # The lucky fold is the first, the last of ten and the last of five, so keeping only one of those fails too.
     cases = [
-        case(ROWS, 1, position=1, lucky_fold=0),
-        case(n, 2, position=2, lucky_fold=9),
-        case(n + 20, 1, position=BUMPY_BEST, lucky_fold=4, has_dips=True),
+        case("1 feature", one_dip(rng, ROWS, 1, position=1, off_slope=off_slope), lucky_fold=0),
+        case("2 features", one_dip(rng, n, 2, position=2, off_slope=off_slope), lucky_fold=9),
+        case(DIPS, several_dips(rng, n + 20), lucky_fold=4),
     ]
-    small = case(20, 1, position=1)
+    small = case("1 feature", one_dip(rng, 20, 1, position=1, off_slope=off_slope))
     (X, y), lam, rows = smooth(rng, 15), 0.01, rng.uniform(-10, 10, (3, 1))
     predictions = reference.leastSquaresRBF(X, y, CLEAR_WIDTHS[1], lam).predict(rows)
     real = expect("15 rows on a line", Call([X, y, CLEAR_WIDTHS, lam], predict=rows), predictions)
