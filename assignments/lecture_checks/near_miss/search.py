@@ -123,6 +123,7 @@ def _judged(check: Check, case: Case, namespace: dict[str, Any]) -> JudgedCase:
 
 @contextmanager
 def _interrupted_after(seconds: float) -> Iterator[None]:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with that signal ignored
     timer = threading.Timer(seconds, _thread.interrupt_main)  # Windows has no alarm signal
     timer.start()
     try:
@@ -144,7 +145,6 @@ def main() -> None:
     result = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)  # LAPACK complains of NaN straight to the file descriptor
     warnings.simplefilter("ignore")
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     if sys.platform == "linux":
         import resource
 
