@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from lecture_course.startup import skip_needless_work
+from lecture_course.startup import prepare_process
 
-skip_needless_work()
+prepare_process()
 os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
 os.environ.setdefault("MPLBACKEND", "agg")

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from . import CourseError, __version__, one_of
-from .startup import skip_needless_work
+from .startup import prepare_process
 
 COMMANDS = Path(__file__).with_name("commands")
 
@@ -48,7 +48,7 @@ def lecture(context: click.Context) -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
-    skip_needless_work()
+    prepare_process()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show must not stop a command
         sys.stdout.reconfigure(errors="replace")
     # nbgrader and Jupyter start their helpers by name, and the environment may not be activated.

@@ -79,7 +79,7 @@ def _sources(here: Path, builder: str) -> Iterator[tuple[Path, Path]]:
 def build(source: Path, output: Path, builder: str = "html", practice: bool = False) -> Path:
     """Build into ``output``/_build, and return the first page. ``practice`` adds the practice editions."""
     print("Building the book. The first build runs every chapter, which takes up to a minute.", flush=True)
-    program = "from lecture_course.startup import skip_needless_work; skip_needless_work(); "
+    program = "from lecture_course.startup import prepare_process; prepare_process(); "
     # Jupyter Book ends a failed build with a long traceback of its own, which would bury the cause.
     program += "import sys; sys.tracebacklimit = 0; from jupyter_book.cli.main import main; main()"
     command = [sys.executable, "-c", program, "build", str(source)]
