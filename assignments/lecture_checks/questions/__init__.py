@@ -3,7 +3,6 @@
 A course's ``questions/`` starts as a copy of ``shipped/``. From then on, that course's cases come from it alone.
 """
 
-import ast
 import hashlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -37,14 +36,8 @@ def files_of(assignment: str, course: Path | None) -> list[Path]:
 
 def mentions(assignment: str, course: Path, name: str) -> bool:
     """Return whether its code has this name of the kit's, or this keyword. The code is not run."""
-    for path in files_of(assignment, course):
-        try:
-            nodes = list(ast.walk(ast.parse(path.read_bytes())))
-        except (SyntaxError, ValueError):
-            continue  # loading it reports the fault, with its line
-        if any(getattr(node, part, None) == name for node in nodes for part in ("id", "attr", "arg", "name")):
-            return True
-    return False
+    nodes = (node for path in files_of(assignment, course) for node in loading.nodes_of(path))
+    return any(getattr(node, part, None) == name for node in nodes for part in ("id", "attr", "arg", "name"))
 
 
 def allowed(assignment: str, course: Path) -> list[str]:

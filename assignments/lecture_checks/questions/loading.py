@@ -6,6 +6,7 @@ inside a rule still works when the rule is called, long after the load.
 
 import ast
 import builtins
+import functools
 import itertools
 import sys
 from collections.abc import Iterator, Sequence
@@ -52,14 +53,23 @@ def files_of(folder: Path, name: str) -> list[Path]:
     return sorted(found)
 
 
+def nodes_of(path: Path) -> tuple[ast.AST, ...]:
+    """Return every node of a file's syntax tree. A faulty file has none, and loading it reports the fault."""
+    return _nodes(path.read_bytes())
+
+
+@functools.lru_cache  # a command asks about the same files many times
+def _nodes(source: bytes) -> tuple[ast.AST, ...]:
+    try:
+        return tuple(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return ()
+
+
 def _imported_by(path: Path, folder: Path) -> Iterator[list[str]]:
     """Yield the dotted names, from the top of ``folder`` down, that may be modules which this file imports."""
-    try:
-        tree = ast.parse(path.read_bytes())
-    except (SyntaxError, ValueError):
-        return  # loading it reports the fault, with its line
     within = list(path.relative_to(folder).parts)
-    for node in ast.walk(tree):
+    for node in nodes_of(path):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names if _is_helper(alias.name, folder))
         elif isinstance(node, ast.ImportFrom) and (node.level or _is_helper(node.module or "", folder)):
