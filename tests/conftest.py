@@ -34,6 +34,25 @@ def pytest_collection_modifyitems(items):
         )
 
 
+@pytest.fixture(scope="session")
+def borrowing_launcher():
+    from . import kept_servers
+
+    yield kept_servers.BorrowingLauncher
+    kept_servers.close_all()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def servers_kept(request, borrowing_launcher):
+    """Commands that run in this process borrow their servers, except in files marked `fresh_servers`."""
+    from lecture_course.sandbox.host import launch
+
+    with pytest.MonkeyPatch.context() as patch:
+        if launch.is_sure_to_confine() and not request.node.get_closest_marker("fresh_servers"):
+            patch.setattr(launch, "ConfinedLauncher", borrowing_launcher)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def quicker_grading(request, monkeypatch):
     """The tests of a term and of marking grade small classes many times, so they start one launcher and reuse checks."""

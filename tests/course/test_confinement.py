@@ -33,6 +33,7 @@ from .helpers import (
     result,
 )
 
+pytestmark = pytest.mark.fresh_servers
 NOBODY = 65534
 BIAS = "leastSquaresBias"
 TRIES = """

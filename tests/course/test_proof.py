@@ -17,7 +17,7 @@ from lecture_course.store.settings import Limits
 
 from .helpers import A2, auto_scores, automatic_points, confined, copy_of, grade, hand_in, notebook
 
-pytestmark = confined
+pytestmark = [confined, pytest.mark.fresh_servers]
 as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
 with_landlock = pytest.mark.skipif(sys.platform != "linux" or not landlock.version(), reason="needs Landlock")
 

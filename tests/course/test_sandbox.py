@@ -21,6 +21,7 @@ from lecture_course.sandbox.host.stops import Reason, Stopped
 
 from .helpers import confined
 
+pytestmark = pytest.mark.fresh_servers
 PLOT = "import matplotlib.pyplot as plt\nfigure = plt.figure(figsize=(6, {}))\nplt.plot([1, 3, 2], 'o-');"
 
 
