@@ -15,11 +15,12 @@ from lecture_course.store.bundled import ROOT
 PAGES = sorted(path.stem for path in (ROOT / "book/pages").glob("*.md"))
 CHAPTERS = [name for name in PAGES if "{code-cell}" in (ROOT / f"book/pages/{name}.md").read_text()]
 WITH_SLIDERS = [name for name in CHAPTERS if "slider(" in (ROOT / f"book/pages/{name}.md").read_text()]
+LIGHT = "overfitting"  # the chapter with the fewest formulas, which take most of a page's time to load
 
 
-def lasso_then_all(names):
-    assert "lasso" in names
-    return [name if name == "lasso" else pytest.param(name, marks=pytest.mark.long) for name in names]
+def one_then_all(first, names):
+    assert first in names
+    return [name if name == first else pytest.param(name, marks=pytest.mark.long) for name in names]
 
 
 def visit(page, site, name):
@@ -30,7 +31,7 @@ def visit(page, site, name):
     page.evaluate("unfold()")
 
 
-@pytest.mark.parametrize("name", lasso_then_all(PAGES))
+@pytest.mark.parametrize("name", one_then_all("lasso", PAGES))
 def test_a_page_is_whole_on_a_phone_with_no_network(page, site, name):
     page.set_viewport_size({"width": 375, "height": 800})
     visit(page, site, name)
@@ -41,7 +42,7 @@ def test_a_page_is_whole_on_a_phone_with_no_network(page, site, name):
     assert page.faults == []
 
 
-@pytest.mark.parametrize("name", lasso_then_all(PAGES))
+@pytest.mark.parametrize("name", one_then_all(LIGHT, PAGES))
 def test_axe_finds_nothing_serious_light_on_a_phone_or_dark_on_a_desk(page, site, axe, name):
     for scheme, width in [("light", 375), ("dark", 1280)]:
         page.emulate_media(color_scheme=scheme)
@@ -51,7 +52,7 @@ def test_axe_finds_nothing_serious_light_on_a_phone_or_dark_on_a_desk(page, site
         assert page.evaluate("seriousFindings()") == []
 
 
-@pytest.mark.parametrize("name", lasso_then_all(WITH_SLIDERS))
+@pytest.mark.parametrize("name", one_then_all(LIGHT, WITH_SLIDERS))
 def test_every_slider_moves_by_keyboard(page, site, name):
     visit(page, site, name)
     sliders = page.locator(".slider").all()
@@ -68,8 +69,8 @@ def test_every_slider_moves_by_keyboard(page, site, name):
 
 def test_the_menus_open_on_a_phone(page, site):
     page.set_viewport_size({"width": 375, "height": 800})
-    for button, link in [("primary-toggle", "Ridge and Lq"), ("secondary-toggle", "Coordinate descent")]:
-        visit(page, site, "lasso")
+    for button, link in [("primary-toggle", "Ridge and Lq"), ("secondary-toggle", "Bias and variance")]:
+        visit(page, site, LIGHT)
         page.click(f"button.{button} >> visible=true")
         expect(page.locator("dialog[open]").get_by_role("link", name=link)).to_be_in_viewport()
 

@@ -18,7 +18,7 @@ from lecture_book.downloads import PlainProse, colab_folder, packed_library
 from lecture_course.commands.book import build
 from lecture_course.store.bundled import ROOT
 
-from .test_book import CHAPTERS, lasso_then_all
+from .test_book import CHAPTERS, LIGHT, one_then_all
 
 # With -I -S, Python reads neither PYTHONPATH nor the .pth files by which a checkout is installed.
 WITHOUT_THE_PROJECT = """
@@ -59,7 +59,7 @@ def test_the_packed_library_holds_no_answer_key():
     assert not names & {"lecture_lib/reference.py", "lecture_lib/textbook.py"}
 
 
-@pytest.mark.parametrize("name", lasso_then_all(CHAPTERS))
+@pytest.mark.parametrize("name", one_then_all("lasso", CHAPTERS))
 def test_each_cell_of_a_download_runs_twice_without_the_project_or_the_answers(site, packages, tmp_path, name):
     look, set_up, *cells = (cell.source for cell in download(site, name) if cell.cell_type == "code")
     solutions = re.findall(r"(?s)```python\n(.*?)\n```", "".join(solutions_in(download(site, name))))
@@ -118,12 +118,12 @@ def test_a_folded_box_stays_folded_in_a_download():
 
 
 def test_download_saves_the_notebook_from_a_file_address(page, site):
-    page.goto((site / "book/pages/lasso.html").as_uri())
+    page.goto((site / f"book/pages/{LIGHT}.html").as_uri())
     page.get_by_label("Download this page").click()
     with page.expect_download() as saved:
         page.click(".btn-download-notebook-button")
-    assert saved.value.suggested_filename == "lasso.ipynb"
-    assert saved.value.path().read_bytes() == (site / "_sources/book/pages/lasso.ipynb").read_bytes()
+    assert saved.value.suggested_filename == f"{LIGHT}.ipynb"
+    assert saved.value.path().read_bytes() == (site / f"_sources/book/pages/{LIGHT}.ipynb").read_bytes()
     assert page.get_by_text("Open in Colab").count() == 0
 
 

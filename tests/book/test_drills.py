@@ -14,7 +14,7 @@ from lecture_book.drills.chapters import map as map_chapter
 from lecture_book.drills.questions import TOLERANCE, Choice, Derivation, Figure, Steps, Sum, drill, parts_of
 from lecture_book.drills.section import DRILL_CHARACTERS, FEWEST_SHOWN, form, practice_section
 
-from .test_book import CHAPTERS, lasso_then_all, visit
+from .test_book import CHAPTERS, LIGHT, one_then_all, visit
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
@@ -194,7 +194,7 @@ def test_a_concept_question_has_one_right_option_and_a_reason_for_each_other(pag
     assert len(set(replies)) == options and replies.count("✓ Right.") == 1
 
 
-@pytest.mark.parametrize("chapter", lasso_then_all(CHAPTERS))
+@pytest.mark.parametrize("chapter", one_then_all(LIGHT, CHAPTERS))
 def test_fresh_numbers_are_typeset_and_fit_a_phone(page, site, chapter):
     page.set_viewport_size({"width": 375, "height": 800})
     visit(page, site, chapter)

@@ -3,12 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from .test_book import CHAPTERS, WITH_SLIDERS, lasso_then_all, visit
+from .test_book import CHAPTERS, LIGHT, WITH_SLIDERS, one_then_all, visit
 
 PHONE = {"width": 390, "height": 800}
 
 
-@pytest.mark.parametrize("name", lasso_then_all(CHAPTERS))
+@pytest.mark.parametrize("name", one_then_all(LIGHT, CHAPTERS))
 def test_on_a_phone_numbers_are_below_and_just_the_cut_off_equations_have_the_cue(page, site, name):
     page.set_viewport_size(PHONE)
     visit(page, site, name)
@@ -19,7 +19,7 @@ def test_on_a_phone_numbers_are_below_and_just_the_cut_off_equations_have_the_cu
 
 
 def test_the_cue_comes_and_goes_with_the_room(page, site):
-    visit(page, site, "lasso")
+    visit(page, site, LIGHT)
     page.set_viewport_size({"width": 200, "height": 800})
     page.wait_for_function("equations().some(equation => equation.cutOff && equation.cue)")
     page.set_viewport_size({"width": 1600, "height": 800})
@@ -38,14 +38,14 @@ def test_just_the_tables_and_printouts_that_are_cut_off_have_the_cue(page, site,
 
 def test_the_contents_drawer_closes_on_the_chosen_section(page, site):
     page.set_viewport_size(PHONE)
-    visit(page, site, "lasso")
+    visit(page, site, LIGHT)
     page.click("button.secondary-toggle")
     page.locator("dialog[open]").get_by_role("link", name="Exercises").click()
     expect(page.locator("dialog[open]")).to_have_count(0)
     expect(page.locator("#exercises > h2")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("name", lasso_then_all(WITH_SLIDERS))
+@pytest.mark.parametrize("name", one_then_all(LIGHT, WITH_SLIDERS))
 def test_on_a_phone_a_sliders_track_is_long_and_tall_enough_for_a_thumb(page, site, name):
     page.set_viewport_size(PHONE)
     visit(page, site, name)

@@ -30,7 +30,7 @@ def snapshot(course):
 
 
 @pytest.mark.parametrize(
-    "system", [name if name in ("canvas", "moodle") else pytest.param(name, marks=pytest.mark.long) for name in SYSTEMS]
+    "system", [name if name == "canvas" else pytest.param(name, marks=pytest.mark.long) for name in SYSTEMS]
 )
 def test_every_student_ends_with_the_right_mark(course, system, capsys):
     write_export, write_download = SYSTEMS[system]
