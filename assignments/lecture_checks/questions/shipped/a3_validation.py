@@ -491,11 +491,11 @@ def leastSquaresLocalRBF(rng: Generator) -> list[Case]:
 
         Z, new = gaussian_basis(X, X, sigmas), gaussian_basis(rows, X, sigmas)
         squared = cdist(X, X, "sqeuclidean"), cdist(rows, X, "sqeuclidean")
-        penalties = penalty_slips(lambda lam: fitted(Z, new, lam), lam, n)
         whole_rows = "The distance is the Euclidean one, between whole rows of d features."
         mistakes = [
             *gaussian_slips(lambda kernel: fitted(kernel(squared[0]), kernel(squared[1])), sigmas),
-            *[slip for slip in penalties if slip.name != "λ ignored"],  # with no λ, rounding decides the result
+            # With no λ, rounding decides the result.
+            *penalty_slips(lambda lam: fitted(Z, new, lam), lam, n, with_ignored=False),
             Mistake(
                 "one width for all",
                 "Column j has its own width.",

@@ -1,7 +1,6 @@
 """Assignment 5: regularisation, and MAP estimation."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -140,11 +139,7 @@ def objective_case(
             "Your values change with w as the likelihood's term does. Is the prior's there, and does it vary with w?",
             gives=fit,
         ),
-        *(
-            replace(slip, hint=f"{slip.hint} {RATIO}") if slip.name.endswith(("halved", "doubled", " n")) else slip
-            for slip in penalty_slips(lambda lam: fit + lam / 2 * squares, lam, n)
-            if slip.name != "λ ignored"
-        ),
+        *penalty_slips(lambda lam: fit + lam / 2 * squares, lam, n, with_ignored=False, on_factors=RATIO),
         Mistake("sign of the prior", signs.format("prior"), gives=fit - prior),
         Mistake("sign of the likelihood", signs.format("likelihood"), gives=prior - fit),
         Mistake(
