@@ -101,7 +101,9 @@ def course(released, tmp_path):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    # The headless shell has no toolbar, which takes the whole browser a second to draw for each test.
+    installed = map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])
+    path = os.environ.get("CHROMIUM") or next(filter(None, installed), None)
     if not path:
         pytest.skip("needs Chromium on PATH, or its path in CHROMIUM")
     with sync_playwright() as playwright:
