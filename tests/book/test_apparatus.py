@@ -76,7 +76,6 @@ def test_a_sliders_still_is_offered_under_its_sections_name(small_site):
 
 
 @pytest.mark.skipif(not shutil.which("latexmk"), reason="needs LaTeX")
-@pytest.mark.long
 def test_the_pdf_numbers_theorems_and_prints_the_index(source):
     pdf = build_pdf(source, source)
     tex = pdf.with_suffix(".tex").read_text()

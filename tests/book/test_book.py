@@ -12,15 +12,12 @@ from lecture_course import CourseError
 from lecture_course.commands.book import build, build_pdf
 from lecture_course.store.bundled import ROOT
 
+from ..long import one_then_all
+
 PAGES = sorted(path.stem for path in (ROOT / "book/pages").glob("*.md"))
 CHAPTERS = [name for name in PAGES if "{code-cell}" in (ROOT / f"book/pages/{name}.md").read_text()]
 WITH_SLIDERS = [name for name in CHAPTERS if "slider(" in (ROOT / f"book/pages/{name}.md").read_text()]
 LIGHT = "overfitting"  # the chapter with the fewest formulas, which take most of a page's time to load
-
-
-def one_then_all(first, names):
-    assert first in names
-    return [name if name == first else pytest.param(name, marks=pytest.mark.long) for name in names]
 
 
 def visit(page, site, name):
@@ -81,6 +78,7 @@ def test_search_finds_a_chapter(page, site):
 
 
 @pytest.mark.skipif(not shutil.which("latexmk"), reason="needs LaTeX")
+@pytest.mark.long
 def test_the_pdf_builds_with_every_character_and_reference(site):
     log = build_pdf(ROOT, ROOT).with_suffix(".log").read_text(errors="replace")
     assert re.findall(r"Missing character.*|.*undefined references", log) == []

@@ -18,7 +18,8 @@ from lecture_book.downloads import PlainProse, colab_folder, packed_library
 from lecture_course.commands.book import build
 from lecture_course.store.bundled import ROOT
 
-from .test_book import CHAPTERS, LIGHT, one_then_all
+from ..long import one_then_all
+from .test_book import CHAPTERS, LIGHT
 
 # With -I -S, Python reads neither PYTHONPATH nor the .pth files by which a checkout is installed.
 WITHOUT_THE_PROJECT = """

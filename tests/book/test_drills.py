@@ -14,7 +14,8 @@ from lecture_book.drills.chapters import map as map_chapter
 from lecture_book.drills.questions import TOLERANCE, Choice, Derivation, Figure, Steps, Sum, drill, parts_of
 from lecture_book.drills.section import DRILL_CHARACTERS, FEWEST_SHOWN, form, practice_section
 
-from .test_book import CHAPTERS, LIGHT, one_then_all, visit
+from ..long import one_then_all
+from .test_book import CHAPTERS, LIGHT, visit
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)

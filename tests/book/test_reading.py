@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from .test_book import CHAPTERS, LIGHT, WITH_SLIDERS, one_then_all, visit
+from ..long import one_then_all
+from .test_book import CHAPTERS, LIGHT, WITH_SLIDERS, visit
 
 PHONE = {"width": 390, "height": 800}
 

@@ -16,6 +16,7 @@ from lecture_checks.cases import pack, unpack
 from lecture_checks.student.check import run
 from lecture_course.store.bundled import ROOT
 
+from ..long import one_then_all
 from .corpus import ANSWERS
 
 SEEDS = [str(seed) for seed in range(int(os.environ.get("CORPUS_SEEDS", 1)))]
@@ -65,7 +66,10 @@ def test_verdict(answer):
         assert answer.hint != "library" or verdict.share == 0
 
 
-@pytest.mark.parametrize("assignment", [name for name in ASSIGNMENTS if name != "a3_validation"])  # see test_stand_in
+# test_stand_in.py does this for assignment 3.
+@pytest.mark.parametrize(
+    "assignment", one_then_all("a2_bases", [name for name in ASSIGNMENTS if name != "a3_validation"])
+)
 def test_what_passes_at_home_is_right(assignment):
     """With the test above: nothing passes at home and fails when graded. A check of form alone says that it is one."""
     visible = unpack(pack(questions.visible(assignment)))

@@ -16,6 +16,7 @@ from lecture_course.assignment.handout import make_handout
 
 from ..course.helpers import A2, automatic_points, notebook
 from ..course.test_stock_nbgrader import ASSIGNMENTS, ONE_THEN_ALL
+from ..long import one_then_all
 
 
 def role(cell):
@@ -82,7 +83,7 @@ def oldest_python():
     return found
 
 
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.parametrize("assignment", one_then_all("a3_validation", ASSIGNMENTS))
 def test_it_runs_on_the_oldest_python(released, tmp_path, oldest_python, assignment):
     folder, count = unzip(released, assignment, tmp_path), len(automatic_points(released, assignment))
 

@@ -14,11 +14,12 @@ from lecture_course.commands._made_up import CLASS, completed
 from lecture_course.store.bundled import ROOT
 from lecture_course.store.course import Course
 
+from ..long import one_then_all
 from .helpers import A2, auto_scores, automatic_points, cell, confined, grade, hand_in, lecture, notebook, run
 
 pytestmark = confined
 ASSIGNMENTS = sorted(path.name for path in (ROOT / "assignments/source").iterdir())
-ONE_THEN_ALL = [name if name == A2 else pytest.param(name, marks=pytest.mark.long) for name in ASSIGNMENTS]
+ONE_THEN_ALL = one_then_all(A2, ASSIGNMENTS)
 NOISE = """
 import functools, logging, sys, warnings
 from sys import stderr

@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 
 from ..course.helpers import A2, confined
+from ..long import one_then_all
 from .helpers import POINTS, exported, give_full_manual_marks, lecture, save, set_due, signed
 from .importers import members
 from .systems import SYSTEMS, Upload, people, zipped
@@ -29,9 +30,7 @@ def snapshot(course):
     }
 
 
-@pytest.mark.parametrize(
-    "system", [name if name == "canvas" else pytest.param(name, marks=pytest.mark.long) for name in SYSTEMS]
-)
+@pytest.mark.parametrize("system", one_then_all("canvas", SYSTEMS))
 def test_every_student_ends_with_the_right_mark(course, system, capsys):
     write_export, write_download = SYSTEMS[system]
     timed, everyone = system in ("blackboard", "brightspace"), people(30)
