@@ -43,7 +43,7 @@ def why_changed(old: FinalMark, new: FinalMark, rubrics: Rubrics, roster: Roster
     elif new.submission != old.submission:
         yield Reason("another attempt counts")
     elif new.master != old.master:
-        yield Reason("the master changed")
+        yield Reason("the master or its questions changed")
     before, after = old.scores(), new.scores()
     for key, cell in after.items():
         if key not in before:
