@@ -1,6 +1,7 @@
 """Make an instructor's driver ready to travel, and refuse one that is mistaken or would hand out a solution."""
 
 import ast
+import functools
 import inspect
 import random
 import re
@@ -53,15 +54,16 @@ def _driver_source(call: Call) -> str:
 
 def _helpers(driver: FunctionType) -> list[FunctionType]:
     """Return the functions that may travel with a driver: those of its file that play no part in making a key."""
-    module = ast.parse(inspect.getsource(inspect.getmodule(driver) or driver))
     reachable = driver.__globals__ | dict(inspect.getclosurevars(driver).nonlocals)
     functions = [value for value in reachable.values() if isinstance(value, FunctionType)]
-    makers = _called_for_keys(module)
+    makers = _called_for_keys(inspect.getsource(inspect.getmodule(driver) or driver))
     return [item for item in functions if item.__globals__ is driver.__globals__ and item.__name__ not in makers]
 
 
-def _called_for_keys(module: ast.Module) -> set[str]:
+@functools.lru_cache  # every case with a driver asks about the same file
+def _called_for_keys(source: str) -> frozenset[str]:
     """Return the names that a module calls, directly or not, when it is loaded, or in a question, slip or rule."""
+    module = ast.parse(source)
     functions = [node for node in ast.walk(module) if isinstance(node, ast.FunctionDef)]
     waiting: list[ast.AST] = [module]
     for function in functions:
@@ -73,7 +75,7 @@ def _called_for_keys(module: ast.Module) -> set[str]:
         names = set(_calls_in(waiting.pop())) - called
         called |= names
         waiting += [function for function in functions if function.name in names]
-    return called
+    return frozenset(called)
 
 
 def _calls_in(node: ast.AST) -> Iterator[str]:
