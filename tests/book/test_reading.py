@@ -9,7 +9,7 @@ from .test_book import CHAPTERS, LIGHT, WITH_SLIDERS, visit
 PHONE = {"width": 390, "height": 800}
 
 
-@pytest.mark.parametrize("name", one_then_all(LIGHT, CHAPTERS))
+@pytest.mark.parametrize("name", one_then_all("lasso", CHAPTERS))  # no equation of LIGHT is cut off
 def test_on_a_phone_numbers_are_below_and_just_the_cut_off_equations_have_the_cue(page, site, name):
     page.set_viewport_size(PHONE)
     visit(page, site, name)
