@@ -13,10 +13,11 @@ from lecture_course.assignment.practice import MASTERS, write_practice_edition
 from lecture_course.assignment.project_source import project_files
 
 from ..course.test_stock_nbgrader import ASSIGNMENTS
+from ..long import one_then_all
 from .test_handout import RUN_CELLS, role, student_python
 
 A1 = "a1_quadratics"
-ALL = [pytest.param(name, marks=() if name == A1 else pytest.mark.long) for name in ASSIGNMENTS]
+ALL = one_then_all(A1, ASSIGNMENTS)
 pytestmark = pytest.mark.xdist_group("practice")
 
 

@@ -11,6 +11,7 @@ from lecture_course.commands._classwork import prepare_classwork
 from lecture_course.pages.marking.server import MarkingServer
 
 from ..course.helpers import A2, confined, grade, lecture
+from ..long import one_then_all
 from .tabs import until
 
 pytestmark = confined
@@ -247,7 +248,7 @@ class Marker:
         return tab
 
 
-SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 6))]
+SEEDS = one_then_all(0, range(6))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
